@@ -1,0 +1,136 @@
+//! A whole scenario, and its scenes.
+
+use std::sync::Arc;
+
+use super::system::{Kind, System, Value};
+use super::{Combatant, Override, Rules};
+use crate::notation::{Dice, words};
+
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub name: String,
+    pub trials: u64,
+    pub seed: u64,
+    pub rules: Rules,
+    /// The systems in play. At most one has a budget turn.
+    pub systems: Vec<Arc<System>>,
+    /// Never empty.
+    pub party: Vec<Combatant>,
+    pub foes: Vec<Combatant>,
+    /// Never empty: a file with no scenes gets one fight.
+    pub scenes: Vec<Scene>,
+    pub expectations: Vec<Expectation>,
+    /// The host's and the systems' values in force.
+    pub settings: Vec<Setting>,
+    /// Things that are legal and probably not meant.
+    pub warnings: Vec<String>,
+    /// The file after includes, case and overrides, with the text of any system file: for the manifest.
+    pub resolved: serde_json::Value,
+}
+
+/// A value that bears on the result, with where it came from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    /// As `--set` takes it: `rules.misjudge`, `systems.hero-points.bonus`, `foes.*.target`.
+    pub path: String,
+    pub value: Value,
+    pub kind: Kind,
+    pub about: String,
+    /// Whether the file or a flag gave it.
+    pub chosen: bool,
+    /// The other readings worth trying; never holds `value`.
+    pub alternatives: Vec<Value>,
+}
+
+/// One `[[expect]]`.
+#[derive(Clone, Debug)]
+pub struct Expectation {
+    pub name: Option<String>,
+    /// One of summary.csv's figures.
+    pub metric: String,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub case: Option<String>,
+    pub set: Vec<Override>,
+    /// What turns the variant into its baseline; with `None`, the baseline has no points.
+    pub against: Option<Vec<Override>>,
+    /// `file:line:column`
+    pub place: String,
+}
+
+words! {
+    Side { Party = "party", Foes = "foes" }
+}
+
+impl Side {
+    pub fn other(self) -> Self {
+        match self {
+            Self::Party => Self::Foes,
+            Self::Foes => Self::Party,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub name: Option<String>,
+    /// At least 1.
+    pub repeat: u32,
+    pub kind: SceneKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum SceneKind {
+    Fight(Fight),
+    Check(Check),
+    ShortRest,
+    LongRest,
+    Breather,
+    NewSession { carry: bool },
+    LevelUp,
+    Award(Award),
+}
+
+#[derive(Clone, Debug)]
+pub struct Fight {
+    /// Indices into the scenario's foes, each with how many fight. At least one fights.
+    pub foes: Vec<(usize, u32)>,
+    /// Feet between the sides; 0 puts everyone in reach of everyone.
+    pub distance: i32,
+    /// Feet of that distance, around its middle, that must be climbed.
+    pub climb: i32,
+    /// A shut door halfway, which stops attacks until someone opens it.
+    pub door: bool,
+    pub surprised: Option<Side>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Check {
+    pub who: Who,
+    /// Folded. Someone without the skill rolls at +0.
+    pub skill: Option<String>,
+    pub dc: i32,
+    /// `take = 10` or `take = 20`.
+    pub take: Option<i32>,
+    /// `on_fail = "lose"`
+    pub must_pass: bool,
+    pub damage: Option<Dice>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Who {
+    Best,
+    Each,
+    /// An index into the scenario's party.
+    Member(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct Award {
+    /// May be negative.
+    pub points: i32,
+    /// An index into the scenario's party; `None` is everyone.
+    pub who: Option<usize>,
+    /// Indices into the systems in play. Empty where the scene names a system that is not in play.
+    pub systems: Vec<usize>,
+}

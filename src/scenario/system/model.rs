@@ -1,0 +1,261 @@
+//! A system file as checked text, and one combatant's settings for it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Clock, Effect, Moment, RollKind, Timing, Variable};
+use crate::notation::{Expression, Rule, Word, fold, words};
+
+#[derive(Clone, Debug)]
+pub struct System {
+    /// Folded; a file's stem by default.
+    pub name: String,
+    pub about: String,
+    /// The file's own, then each common one that it did not declare. A table's entries are named `table.entry`.
+    pub parameters: Vec<Parameter>,
+    pub pool: Pool,
+    /// `[turn] budget = "base"`: the points that each turn starts with. It selects the budget turn, which reads its
+    /// prices from the parameters `costs.*`; all of them must be declared.
+    pub budget: Option<Expression>,
+    pub limits: Vec<Limit>,
+    pub counters: Vec<Counter>,
+    pub spends: Vec<Spend>,
+    pub earnings: Vec<Earning>,
+    /// Always holds `never`, `eager`, `careful` and `last-ditch`: any that the file lacks is made from its spends.
+    pub policies: Vec<Arc<Policy>>,
+    /// The file's text.
+    pub source: String,
+}
+
+words! {
+    /// Where a value comes from.
+    Kind { Written = "written", Ruling = "ruling", Assumed = "assumed" }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Number(f64),
+    Switch(bool),
+    /// Folded.
+    Word(String),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(out),
+            Self::Switch(switch) => switch.fmt(out),
+            Self::Word(word) => word.fmt(out),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    /// As expressions spell it: lower case, with underscores.
+    pub name: String,
+    pub value: Value,
+    /// `written` by default.
+    pub kind: Kind,
+    pub about: String,
+    /// For a word: all that it may be.
+    pub choices: Vec<String>,
+    /// `try`: what `rulings` puts in its place. By default a switch's opposite or a word's other choices.
+    pub alternatives: Vec<Value>,
+    /// For a number. A parameter whose default is whole takes only whole numbers.
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pool {
+    /// The usual amount in hand when a trial begins. It may not read the name `start`.
+    pub start: Expression,
+    /// Where the holder's settings also give a cap, the lower stands.
+    pub cap: Option<Expression>,
+    pub owner: Owner,
+    pub holders: Holders,
+    /// How long the starting amount is meant to last, so that `compare` can say when one fight gets all of it.
+    pub lasts: Clock,
+}
+
+words! {
+    Owner { Holder = "holder", Side = "side" }
+}
+
+words! {
+    Holders {
+        /// The party, and any foe with its own table for the system.
+        Party = "party",
+        /// Only combatants with their own table for the system.
+        Listed = "listed",
+        /// Both sides; a foe with no table of its own plays `never` unless `foe_policy` is set.
+        Everyone = "everyone",
+    }
+}
+
+/// How often the spends that name it may be taken, together. A limit per `fight` binds only inside one.
+#[derive(Clone, Debug)]
+pub struct Limit {
+    pub name: String,
+    pub count: Expression,
+    pub per: Clock,
+}
+
+/// A number that each holder keeps, which `count` effects raise and expressions read by name.
+#[derive(Clone, Debug)]
+pub struct Counter {
+    pub name: String,
+    pub resets: Clock,
+}
+
+#[derive(Clone, Debug)]
+pub struct Spend {
+    /// Folded.
+    pub name: String,
+    pub about: String,
+    /// The id on the rules page, for a built-in.
+    pub clause: Option<String>,
+    pub kind: Kind,
+    /// `moment`: one, or a list.
+    pub moments: Vec<Moment>,
+    /// At a moment of a roll, which rolls. By default all but `dodge_roll`, and at `attacked` only `attack`.
+    pub rolls: Vec<RollKind>,
+    /// Replaces the system's `timing`: a word, or the name of a parameter that holds one or `"same"`.
+    pub timing: Option<Expression>,
+    /// 1 by default. It may read `amount`, and must not fall as the amount rises.
+    pub cost: Expression,
+    /// Present where rules give an AMOUNT: the most that is allowed, which a rule without one gets.
+    pub max_amount: Option<Expression>,
+    /// `limit`: indices into the system's limits.
+    pub limits: Vec<usize>,
+    /// `limit_if`: the limits bind only where this holds.
+    pub limit_if: Option<Expression>,
+    /// When it is legal. Like a policy, it sees only what a player would.
+    pub requires: Option<Expression>,
+    pub effects: Vec<Effect>,
+    /// `suggest`: a sensible rule for this spend alone, good at every timing; made from its effects if absent.
+    pub suggestion: Rule,
+}
+
+/// Effects that happen by themselves: before the spends of a moment, but after a roll is settled.
+#[derive(Clone, Debug)]
+pub struct Earning {
+    pub on: Moment,
+    /// At a moment of a roll, which rolls.
+    pub rolls: Vec<RollKind>,
+    /// `spends`: at the moment `spend`, indices of the spends that it follows; all by default.
+    pub spends: Vec<usize>,
+    /// `if`
+    pub condition: Option<Expression>,
+    /// Only effects of the stage `Holder`.
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Policy {
+    pub name: String,
+    /// Each names a spend of the system.
+    pub rules: Vec<Rule>,
+    /// Whether it came with the system, and not from the scenario.
+    pub built_in: bool,
+}
+
+/// One combatant's settings for one system: the system's defaults, under `[systems.NAME]`, under its own table.
+#[derive(Clone, Debug)]
+pub struct Holding {
+    /// An index into the systems in play.
+    pub system: usize,
+    /// One for each of the system's parameters.
+    pub values: Vec<Value>,
+    /// Replaces the pool's usual amount. A system that declares the parameter `start` always has one.
+    pub start: Option<i32>,
+    pub cap: Option<i32>,
+    /// `allow`: one for each of the system's spends.
+    pub allowed: Vec<bool>,
+    /// A foe's is its own table's `policy`, else `foe_policy`, else `policy`.
+    pub policy: Arc<Policy>,
+    pub common: Common,
+}
+
+/// The parameters that every system has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Common {
+    pub timing: Timing,
+    pub rescue_natural_one: bool,
+    pub carry_to_confirm: bool,
+    pub on_confirm: bool,
+    pub on_initiative: bool,
+    pub keep_better: bool,
+}
+
+words! {
+    /// The lines of a budget turn's price list: the parameters `costs.WORD`.
+    Cost {
+        Attack = "attack", TwoHandedAttack = "two_handed_attack", Dodge = "dodge", ReactionAttack = "reaction_attack",
+        Power = "power", Move = "move", StealthFactor = "stealth_factor", Climb = "climb", DrawWeapon = "draw_weapon",
+        SheatheWeapon = "sheathe_weapon", DrawItem = "draw_item", DrawStowedItem = "draw_stowed_item", Skill = "skill",
+        Feint = "feint", Escape = "escape", Recovery = "recovery", ReloadClip = "reload_clip",
+        ReloadComplex = "reload_complex", ReloadCylinder = "reload_cylinder", ReloadBullet = "reload_bullet",
+        Door = "door", StandFromProne = "stand_from_prone", StandFromSitting = "stand_from_sitting",
+        StandFromKneeling = "stand_from_kneeling", CoupDeGrace = "coup_de_grace", AwarenessCheck = "awareness_check",
+        ShiftAwareness = "shift_awareness", Overwatch = "overwatch",
+    }
+}
+
+/// What a name in an expression stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Variable(Variable),
+    Roll(RollKind),
+    Parameter(usize),
+    Counter(usize),
+    /// `allowed.SPEND`
+    Allowed(usize),
+}
+
+impl Meaning {
+    /// The names that need no system, as in an ability's `when`.
+    pub fn without_system(name: &str) -> Option<Self> {
+        let variable = Variable::ALL.iter().find(|variable| variable.word() == name).copied().map(Self::Variable);
+        variable.or_else(|| RollKind::ALL.iter().find(|kind| kind.word() == name).copied().map(Self::Roll))
+    }
+}
+
+impl System {
+    pub fn meaning(&self, name: &str) -> Option<Meaning> {
+        Meaning::without_system(name)
+            .or_else(|| self.parameter(name).map(Meaning::Parameter))
+            .or_else(|| self.counters.iter().position(|counter| counter.name == name).map(Meaning::Counter))
+            .or_else(|| self.spend(name.strip_prefix("allowed.")?).map(Meaning::Allowed))
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<usize> {
+        self.parameters.iter().position(|parameter| parameter.name == name)
+    }
+
+    pub fn spend(&self, name: &str) -> Option<usize> {
+        let name = fold(name);
+        self.spends.iter().position(|spend| spend.name == name)
+    }
+}
+
+impl Holding {
+    /// The word that a `timing`, `dodge` or `immunity` key stands for: a quoted word, or a parameter's value.
+    pub fn word<'a>(&'a self, system: &System, expression: &'a Expression) -> Option<&'a str> {
+        match expression {
+            Expression::Text(word) => Some(word),
+            Expression::Name(name) => match &self.values[system.parameter(&name.text)?] {
+                Value::Word(word) => Some(word),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// When this holder decides on a spend that is made on a roll.
+    pub fn timing(&self, system: &System, spend: &Spend) -> Timing {
+        let own = spend.timing.as_ref().and_then(|timing| self.word(system, timing));
+        own.and_then(Timing::from_word).unwrap_or(self.common.timing)
+    }
+}

@@ -1,0 +1,144 @@
+//! The names that conditions and amounts can read, and where each is known.
+
+use super::{Moment, Timing};
+use crate::notation::words;
+
+/// Where a name is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// Fixed for a combatant at a level, so good in a pool's `start` and in the arguments of `dice` and `highest`.
+    Fixed,
+    /// Anywhere, an ability's `when` included.
+    Always,
+    /// Wherever there is a pool.
+    Holder,
+    /// Anywhere but between scenes. Where there is nobody to mean, as on a check, it has no value.
+    Target,
+    Roll,
+    /// On a roll whose die has been seen.
+    Die,
+    /// Like `Die`, and on a critical.
+    Natural,
+    /// On a roll, or on casting.
+    Odds,
+    /// Like `Odds`, and on a critical.
+    Stake,
+    Spell,
+    Only(Moment),
+    /// In a spend's cost and effects.
+    Amount,
+    /// In effects that wait for a roll's result, and in earnings on a roll; never in a policy.
+    Truth,
+}
+
+macro_rules! variables {
+    ($($value:ident = $word:literal, $scope:expr, $about:literal;)+) => {
+        words! { Variable { $($value = $word),+ } }
+
+        impl Variable {
+            pub fn scope(self) -> Scope {
+                use Scope::*;
+                match self { $(Self::$value => $scope),+ }
+            }
+
+            pub fn about(self) -> &'static str {
+                match self { $(Self::$value => $about),+ }
+            }
+        }
+    };
+}
+
+variables! {
+    Roll = "roll", Roll, "which roll this is";
+    Natural = "natural", Natural, "the die";
+    Total = "total", Die, "the die with its modifiers so far";
+    Short = "short", Die, "the number needed minus the total, as the player believes it; above 0 is a failure";
+    Chance = "chance", Odds, "the chance that the roll succeeds as it stands, as far as the player can tell";
+    Gain = "gain", Odds, "the chance that this spend turns the roll from bad to good for the holder";
+    Loss = "loss", Odds, "the chance that this spend turns the roll from good to bad for the holder";
+    Stake = "stake", Stake, "the mean damage that hangs on the roll, as a share of its victim's hit points left";
+    Decisive = "decisive", Roll, "whether failing this roll can kill the roller or ends the adventure";
+    Disabling = "disabling", Odds, "whether a condition hangs on the roll";
+    AgainstSpell = "against_spell", Roll, "whether this is a save against a spell";
+    Rerolled = "rerolled", Roll, "whether the die has been rerolled";
+    Taken = "taken", Roll, "whether the die was taken as 10 or 20, not rolled";
+    Succeeded = "succeeded", Truth, "whether the roll succeeded";
+    Unneeded = "unneeded", Truth, "whether the roll succeeded, and would have without this spend";
+    Amount = "amount", Amount, "the rule's AMOUNT";
+    Points = "points", Holder, "points in hand";
+    Start = "start", Holder, "points in hand when the trial began";
+    Round = "round", Always, "the round of the fight, from 1; 0 outside one";
+    InFight = "in_fight", Always, "whether a fight is on";
+    FightsLeft = "fights_left", Always, "fights to come after this scene";
+    FightsBeforeRest = "fights_before_rest", Always, "fights to come before the next long rest";
+    FightsBeforeSession = "fights_before_session", Always, "fights to come before the next game session";
+    ChecksLeft = "checks_left", Always, "checks to come that must be passed";
+    Allies = "allies", Always, "combatants standing on this side, the holder included";
+    AlliesDown = "allies_down", Always, "combatants down on this side";
+    AlliesHp = "allies.hp", Always, "hit points of all who stand on this side";
+    AllyHpShare = "ally.hp_share", Always, "the lowest share of hit points among the living on this side";
+    Foes = "foes", Always, "enemies standing";
+    FoesHp = "foes.hp", Always, "hit points of all standing enemies";
+    FoesHelpless = "foes_helpless", Always, "helpless enemies in reach";
+    Gap = "gap", Always, "feet to go before the first attack has a target";
+    NeedsMove = "needs_move", Always, "whether there is ground to close, or standing up, drawing or reloading to do";
+    SelfHp = "self.hp", Always, "hit points left";
+    SelfMaxHp = "self.max_hp", Always, "maximum hit points";
+    SelfHpShare = "self.hp_share", Always, "hit points left, as a share of the maximum";
+    SelfVim = "self.vim", Always, "Vim left";
+    SelfFailures = "self.failures", Always, "death saves failed before this roll";
+    SelfDamage = "self.damage", Fixed, "the mean damage of a full attack in which every blow hits";
+    SelfMagic = "self.magic", Fixed, "the highest `magic` among its weapons";
+    SelfReserves = "self.reserves", Always, "Reserves left";
+    ReservesSpent = "self.reserves_spent", Always, "Reserves spent";
+    SpellsSpent = "self.spells_spent", Always, "spell uses spent";
+    SpellsLeft = "self.spells_left", Always, "limited spell uses left";
+    SignaturesSpent = "self.signatures_spent", Always, "Signature uses spent";
+    SpentRank = "self.spent_rank", Always, "the lowest rank among spent Signatures that are not racial; a healing one counts as 0";
+    TopSpellLevel = "self.top_spell_level", Fixed, "the highest level of spell that it casts";
+    HasProperty = "self.has_property", Fixed, "whether it lists a `weapon_property`";
+    LockedFeats = "self.locked_feats", Always, "borrowed feats that it would use now if they were open";
+    LockedItems = "self.locked_items", Always, "borrowed items that it would use now if they were open";
+    LockedSpells = "self.locked_spells", Always, "borrowed spells within its level that it would cast now";
+    CanManifest = "can_manifest", Holder, "whether an ability could help this check or open this fight";
+    ManifestBonus = "manifest_bonus", Holder, "what that ability adds to the check";
+    Strenuous = "strenuous", Holder, "whether that ability is strenuous";
+    Actions = "actions", Holder, "actions taken so far in this budget turn";
+    Feinted = "feinted", Holder, "whether a feint has been won and not yet used";
+    TargetHp = "target.hp", Target, "hit points of the other combatant in the roll, the enemy who is acting, or else the next one to attack";
+    TargetHpShare = "target.hp_share", Target, "its share of its maximum";
+    TargetDamage = "target.damage", Target, "the mean damage of its full attack if every blow hits";
+    TargetDisabled = "target.disabled", Target, "whether it is stunned, blinded or helpless";
+    TargetCritical = "target.takes_criticals", Target, "whether criticals work on it";
+    SpellLevel = "spell.level", Spell, "the spell's level";
+    SpellTargets = "spell.targets", Spell, "how many it is cast on";
+    SpellHasSave = "spell.has_save", Spell, "whether it allows a save";
+    SpellScales = "spell.scales", Spell, "whether a higher caster level would add dice";
+    SpellLimited = "spell.limited", Spell, "whether casting it takes a use or a slot";
+    AbilityCost = "ability.cost", Only(Moment::Ability), "the ability's `cost` in this system";
+    Carry = "carry", Only(Moment::NewSession), "the scene's `carry`";
+    Level = "level", Fixed, "the combatant's level";
+    Luck = "luck", Fixed, "its luck score";
+    LuckBonus = "luck_bonus", Fixed, "(luck - 10) / 2, rounded down";
+    WillpowerScore = "willpower_score", Fixed, "its Willpower score";
+    NoteKeeper = "note_keeper", Fixed, "whether it keeps the table's notes";
+}
+
+impl Variable {
+    /// Whether a player can know it at a moment. A rule may use a name that is known at any of its spend's moments.
+    pub fn known_at(self, moment: Moment, timing: Timing) -> bool {
+        let die_seen = moment.is_roll() && timing != Timing::BeforeRoll;
+        match self.scope() {
+            Scope::Fixed | Scope::Always | Scope::Holder => true,
+            Scope::Target => !moment.is_between_scenes(),
+            Scope::Roll => moment.is_roll(),
+            Scope::Die => die_seen,
+            Scope::Natural => die_seen || moment == Moment::Critical,
+            Scope::Odds => moment.is_roll() || moment == Moment::Cast,
+            Scope::Stake => moment.is_roll() || matches!(moment, Moment::Cast | Moment::Critical),
+            Scope::Spell => matches!(moment, Moment::Cast | Moment::AfterCast),
+            Scope::Only(only) => moment == only,
+            Scope::Amount | Scope::Truth => false,
+        }
+    }
+}

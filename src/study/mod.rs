@@ -1,0 +1,1 @@
+//! Questions about a scenario, each answered by playing variants of it on the same dice.
