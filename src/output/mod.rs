@@ -1,1 +1,4 @@
 //! Results as files and as text for the terminal.
+
+pub mod store;
+pub mod text;

@@ -1,0 +1,144 @@
+//! A results folder that changes whole or not at all.
+//!
+//! Files are written in a hidden folder inside it, and moved into place together once all of them are safe on disk.
+
+mod publish;
+mod staging;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
+
+use super::text;
+use publish::Listing;
+use staging::Staging;
+pub use staging::abandon_all;
+
+pub const MANIFEST: &str = "manifest.json";
+
+/// What nearly every command writes, and so is checked before the run.
+const USUAL: [&str; 7] =
+    [MANIFEST, "summary.csv", "distributions.csv", "combatants.csv", "spends.csv", "scenes.csv", "report.html"];
+
+/// The results could not be written, and earlier ones are as they were.
+#[derive(Clone, Debug)]
+pub struct StoreError(String);
+
+impl StoreError {
+    pub(crate) fn new(path: &Path, problem: impl fmt::Display, help: &str) -> Self {
+        Self(format!("error: cannot write {}: {problem}\n  help: {help}", text::terminal(&path.to_string_lossy())))
+    }
+
+    pub(crate) fn io(path: &Path, error: &io::Error) -> Self {
+        let help = match error.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                "make room on the disk, or choose another folder with --out; earlier results are as they were"
+            }
+            _ => "choose a folder that you can write to with --out, and close any program that has its files open",
+        };
+        Self::new(path, error, help)
+    }
+}
+
+impl fmt::Display for StoreError {
+    /// The whole message, starting with `error:`, without colour.
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for StoreError {}
+
+/// One run's files on their way into a folder. Dropped without [`Store::commit`], it leaves no trace.
+pub struct Store {
+    dir: PathBuf,
+    // Declared before `staging`, since some systems cannot remove a folder that has open files.
+    files: Vec<(String, BufWriter<File>)>,
+    staging: Staging,
+}
+
+impl Store {
+    /// Makes the folder if need be, and fails now if the results could not go there later.
+    pub fn open(dir: impl AsRef<Path>) -> Result<Self, StoreError> {
+        let dir = dir.as_ref();
+        let dir = if dir.as_os_str().is_empty() { Path::new(".") } else { dir };
+        let staging = Staging::new(dir).map_err(|error| StoreError::io(dir, &error))?;
+        let store = Self { dir: dir.to_owned(), files: Vec::new(), staging };
+        store.reserve(&USUAL)?;
+        Ok(store)
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// Fails now, rather than after a long run, if someone else's file has one of these names.
+    pub fn reserve(&self, names: &[&str]) -> Result<(), StoreError> {
+        let _turn = staging::take_turn(&self.dir);
+        publish::recover(&self.dir);
+        let earlier = Listing::read(&self.dir);
+        names.iter().try_for_each(|name| publish::ensure_replaceable(&self.dir, name, earlier.as_ref()))
+    }
+
+    /// Writes to the file `name`, a plain name with no folder. A later call with the same name appends,
+    /// so a long job can feed several files as it goes.
+    pub fn write(&mut self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), StoreError> {
+        let path = self.dir.join(name);
+        let failed = |error| StoreError::io(&path, &error);
+        let index = match self.files.iter().position(|(known, _)| known == name) {
+            Some(index) => index,
+            None if name == MANIFEST || !publish::is_plain(name) => {
+                return Err(failed(ErrorKind::InvalidFilename.into()));
+            }
+            None => {
+                self.files.push((name.to_owned(), BufWriter::new(self.staging.create(name).map_err(failed)?)));
+                self.files.len() - 1
+            }
+        };
+        fill(&mut self.files[index].1).map_err(failed)
+    }
+
+    /// Whether anything has been written to `name`, such as its header.
+    pub fn has(&self, name: &str) -> bool {
+        self.files.iter().any(|(known, _)| known == name)
+    }
+
+    /// Moves everything into place. `manifest`, an object, gains `program` and `files` (each name with its SHA-256).
+    pub fn commit(mut self, manifest: Value) -> Result<(), StoreError> {
+        let mut hashes = Map::new();
+        for (name, file) in std::mem::take(&mut self.files) {
+            let hash = close(file).and_then(|()| self.staging.hash(&name));
+            let hash = hash.map_err(|error| StoreError::io(&self.dir.join(&name), &error))?;
+            hashes.insert(name, hash.into());
+        }
+        hashes.sort_keys();
+        let mut whole = Map::from_iter([("program".to_owned(), publish::PROGRAM.into())]);
+        if let Value::Object(fields) = manifest {
+            whole.extend(fields);
+        }
+        whole.insert("files".to_owned(), hashes.into());
+        self.stage_manifest(&whole).map_err(|error| StoreError::io(&self.dir.join(MANIFEST), &error))?;
+
+        let _turn = staging::take_turn(&self.dir);
+        let _whole = staging::hold_off_interrupts();
+        publish::recover(&self.dir);
+        publish::publish(self.staging.path(), &self.dir)
+    }
+
+    fn stage_manifest(&self, manifest: &Map<String, Value>) -> io::Result<()> {
+        let mut file = BufWriter::new(self.staging.create(MANIFEST)?);
+        serde_json::to_writer_pretty(&mut file, manifest)?;
+        file.write_all(b"\n")?;
+        close(file)
+    }
+}
+
+/// Some file systems only report a full disk when asked to sync.
+fn close(file: BufWriter<File>) -> io::Result<()> {
+    file.into_inner().map_err(io::IntoInnerError::into_error)?.sync_data()
+}
