@@ -1,6 +1,9 @@
 //! Attacks as stat blocks print them: `+1 greataxe +12/+7 (1d12+7/x3 plus 1d6 fire)`.
 
-use super::{Dice, NotationError, words};
+use std::fmt;
+
+use super::cursor::Cursor;
+use super::{Dice, NotationError, Word, attack_damage, attack_head, words};
 
 words! {
     Energy {
@@ -28,6 +31,8 @@ pub struct AttackLine {
     /// One for each iterative attack; never empty.
     pub bonuses: Vec<i32>,
     pub touch: bool,
+    /// Whether the line says `ranged`.
+    pub ranged: bool,
     pub damage: Dice,
     /// Set where the whole blow is energy: `(2d6 fire)`.
     pub energy: Option<Energy>,
@@ -38,14 +43,93 @@ pub struct AttackLine {
 }
 
 impl AttackLine {
-    pub fn parse(_text: &str) -> Result<Self, NotationError> {
-        todo!()
+    /// The most for `count`, and the most bonuses in a list.
+    pub const MAX_COUNT: u32 = 100;
+    pub const MAX_BONUS: i32 = 1000;
+    pub const MAX_MULTIPLIER: i32 = 10;
+    pub const MAX_PLUS: usize = 10;
+
+    /// One plain attack.
+    pub fn new(name: impl Into<String>, bonuses: Vec<i32>, damage: Dice) -> Self {
+        Self {
+            name: name.into(),
+            count: 1,
+            magic: 0,
+            bonuses,
+            touch: false,
+            ranged: false,
+            damage,
+            energy: None,
+            threat: 20,
+            multiplier: 2,
+            plus: Vec::new(),
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self, NotationError> {
+        let mut cursor = Cursor::new(text)?;
+        let mut line = attack_head::read(&mut cursor)?;
+        attack_damage::read(&mut cursor, &mut line)?;
+        cursor.eat_any(&[".", ",", ";"]);
+        if cursor.is_done() {
+            return Ok(line);
+        }
+        let start = cursor.skip_spaces();
+        let (message, help) = if cursor.eat_word(&["or"]) {
+            ("a choice between attacks is not simulated", "keep the one that this combatant uses, and remove the other")
+        } else {
+            (
+                "an attack ends at the bracket after its damage",
+                r#"give each attack its own entry: ["bite +6 (1d6+4)", "2 claws +6 (1d4+4)"]"#,
+            )
+        };
+        Err(NotationError::new(start..text.len(), message, help))
     }
 }
 
 impl ExtraDice {
     /// Reads `2d6` or `1d6 fire`.
-    pub fn parse(_text: &str) -> Result<Self, NotationError> {
-        todo!()
+    pub fn parse(text: &str) -> Result<Self, NotationError> {
+        let mut cursor = Cursor::new(text)?;
+        let dice = Dice::read(&mut cursor)?;
+        let energy = attack_damage::read_type(&mut cursor);
+        if cursor.is_done() { Ok(Self { dice, energy }) } else { Err(attack_damage::unknown_type(cursor)) }
+    }
+}
+
+impl fmt::Display for ExtraDice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.dice)?;
+        self.energy.map_or(Ok(()), |energy| write!(out, " {}", energy.word()))
+    }
+}
+
+impl fmt::Display for AttackLine {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.count != 1 {
+            write!(out, "{} ", self.count)?;
+        }
+        if self.magic != 0 {
+            write!(out, "{:+} ", self.magic)?;
+        }
+        let bonuses: Vec<_> = self.bonuses.iter().map(|bonus| format!("{bonus:+}")).collect();
+        write!(out, "{} {}", self.name, bonuses.join("/"))?;
+        if self.ranged {
+            out.write_str(" ranged")?;
+        }
+        if self.touch && !attack_head::names_a_touch(&self.name) {
+            out.write_str(" touch")?;
+        }
+        write!(out, " ({}", ExtraDice { dice: self.damage.clone(), energy: self.energy })?;
+        if self.threat != 20 {
+            write!(out, "/{}-20", self.threat)?;
+        }
+        if self.multiplier != 2 {
+            write!(out, "/x{}", self.multiplier)?;
+        }
+        for extra in &self.plus {
+            write!(out, " plus {extra}")?;
+        }
+        out.write_str(")")
     }
 }

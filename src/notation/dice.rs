@@ -1,6 +1,11 @@
 //! Dice such as `2d6+1d4-1` and `4d6kh3`.
 
+use std::fmt;
+
 use super::NotationError;
+use super::cursor::Cursor;
+
+const HOW: &str = "write dice like `2d6+3`, `d20`, `4d6kh3` or `7`";
 
 /// A sum of dice and a constant. Its totals always lie within a million of zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,19 +29,16 @@ pub enum Keep {
     Lowest(u32),
 }
 
-/// The exact chance of each total, from `min` upwards.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Distribution {
-    pub min: i32,
-    pub chances: Vec<f64>,
-}
-
 impl Dice {
     pub const MAX_COUNT: u32 = 1000;
     pub const MAX_SIDES: u32 = 1000;
+    pub const MAX_TERMS: usize = 20;
+    pub const MAX_TOTAL: i32 = 1_000_000;
 
-    pub fn parse(_text: &str) -> Result<Self, NotationError> {
-        todo!()
+    pub fn parse(text: &str) -> Result<Self, NotationError> {
+        let mut cursor = Cursor::new(text)?;
+        let dice = Self::read(&mut cursor)?;
+        if cursor.is_done() { Ok(dice) } else { Err(cursor.expected("`+`, `-` or the end of the dice", HOW)) }
     }
 
     pub fn constant(modifier: i32) -> Self {
@@ -44,20 +46,119 @@ impl Dice {
     }
 
     pub fn min(&self) -> i32 {
-        todo!()
+        self.modifier + self.terms.iter().map(|term| term.bounds().0).sum::<i32>()
     }
 
     pub fn max(&self) -> i32 {
-        todo!()
+        self.modifier + self.terms.iter().map(|term| term.bounds().1).sum::<i32>()
     }
 
-    pub fn mean(&self) -> f64 {
-        todo!()
+    /// Reads as much as is dice.
+    pub(super) fn read(cursor: &mut Cursor) -> Result<Self, NotationError> {
+        let start = cursor.skip_spaces();
+        let mut terms = Vec::new();
+        let mut modifier = 0;
+        let mut next_sign = cursor.sign().or(Some(1));
+        while let Some(sign) = next_sign {
+            if let Some(term) = DiceTerm::read(cursor)? {
+                terms.push(DiceTerm { negative: sign < 0, ..term });
+            } else {
+                let number = cursor.number().ok_or_else(|| cursor.expected("dice or a whole number", HOW))?;
+                modifier += i64::from(sign) * i64::from(number);
+            }
+            next_sign = cursor.sign();
+        }
+        if terms.len() > Self::MAX_TERMS {
+            let message = format!("this has more than {} groups of dice", Self::MAX_TERMS);
+            return Err(cursor.error_since(start, message, "join like dice: `1d6+1d6` is `2d6`"));
+        }
+        let within = |total: i32| total.abs() <= Self::MAX_TOTAL;
+        let dice = Self { terms, modifier: modifier.clamp(-1 << 30, 1 << 30) as i32 };
+        if within(dice.modifier) && within(dice.min()) && within(dice.max()) {
+            return Ok(dice);
+        }
+        Err(cursor.error_since(start, "this can total more than a million", "use fewer dice or a smaller number"))
+    }
+}
+
+impl DiceTerm {
+    /// How many of the dice count.
+    pub fn kept(self) -> u32 {
+        match self.keep {
+            Keep::All => self.count,
+            Keep::Highest(kept) | Keep::Lowest(kept) => kept,
+        }
     }
 
-    /// `None` where there would be more than 1,024 totals, or the work would take over a few milliseconds.
-    /// Uses only `+ - * /`, so that every processor gives the same bits.
-    pub fn distribution(&self) -> Option<Distribution> {
-        todo!()
+    /// The lowest and highest that it adds to a total.
+    pub(super) fn bounds(self) -> (i32, i32) {
+        let (low, high) = (self.kept() as i32, (self.kept() * self.sides) as i32);
+        if self.negative { (-high, -low) } else { (low, high) }
+    }
+
+    /// Reads `4d6kh3`; where there are no dice, reads nothing.
+    pub(super) fn read(cursor: &mut Cursor) -> Result<Option<Self>, NotationError> {
+        let found = cursor.attempt(|ahead| {
+            let start = ahead.at;
+            let count = ahead.digits().unwrap_or(1);
+            ahead.eat("d").then_some(())?;
+            let sides = if ahead.eat_glued("%") { 100 } else { ahead.number()? };
+            Some((start, count, sides))
+        });
+        let Some((start, count, sides)) = found else { return Ok(None) };
+        let keep = read_keep(cursor, count);
+        let term = Self { count, sides, keep, negative: false };
+        let (message, help) = if sides == 0 {
+            ("a die cannot have 0 sides".into(), "give it at least one, as in `1d6`")
+        } else if count == 0 {
+            ("this rolls no dice".into(), "roll at least one, as in `1d6`, or write a plain number such as `0`")
+        } else if sides > Dice::MAX_SIDES {
+            (format!("a die can have at most {} sides", Dice::MAX_SIDES), "use a smaller die")
+        } else if count > Dice::MAX_COUNT {
+            (format!("at most {} dice can be rolled at once", Dice::MAX_COUNT), "use fewer dice and add a number")
+        } else if !(1..=count).contains(&term.kept()) {
+            (
+                format!("this must keep from 1 to {count} of its dice"),
+                "`4d6kh3` rolls four dice and keeps the best three",
+            )
+        } else {
+            return Ok(Some(if term.kept() == count { Self { keep: Keep::All, ..term } } else { term }));
+        };
+        Err(cursor.error_since(start, message, help))
+    }
+}
+
+/// Keeps (`kh3`, `k3`, `kl1`) or drops (`dl1`, `dh1`). With no number, it is one die.
+fn read_keep(cursor: &mut Cursor, count: u32) -> Keep {
+    let mut after = |letters| cursor.eat_glued(letters).then(|| cursor.digits().unwrap_or(1));
+    if let Some(kept) = after("kl") {
+        Keep::Lowest(kept)
+    } else if let Some(kept) = after("kh").or_else(|| after("k")) {
+        Keep::Highest(kept)
+    } else if let Some(dropped) = after("dl") {
+        Keep::Highest(count.saturating_sub(dropped))
+    } else {
+        after("dh").map_or(Keep::All, |dropped| Keep::Lowest(count.saturating_sub(dropped)))
+    }
+}
+
+impl fmt::Display for Dice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, term) in self.terms.iter().enumerate() {
+            if term.negative || index > 0 {
+                out.write_str(if term.negative { "-" } else { "+" })?;
+            }
+            write!(out, "{}d{}", term.count, term.sides)?;
+            match term.keep {
+                Keep::All => {}
+                Keep::Highest(kept) => write!(out, "kh{kept}")?,
+                Keep::Lowest(kept) => write!(out, "kl{kept}")?,
+            }
+        }
+        match self.modifier {
+            modifier if self.terms.is_empty() => write!(out, "{modifier}"),
+            0 => Ok(()),
+            modifier => write!(out, "{modifier:+}"),
+        }
     }
 }

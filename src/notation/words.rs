@@ -1,5 +1,9 @@
 //! Enums whose values are written as words.
 
+use unicode_normalization::UnicodeNormalization;
+
+use super::{is_invisible, plain};
+
 /// A closed set of words, each standing for one value.
 pub trait Word: Copy + 'static {
     const ALL: &'static [Self];
@@ -15,7 +19,38 @@ pub trait Word: Copy + 'static {
 
 /// The form in which keys and names are compared: `Hero Points`, `hero_points` and `hero-points` are one name.
 pub fn fold(text: &str) -> String {
-    text.trim().to_lowercase().replace([' ', '_'], "-")
+    let visible: String = text.chars().filter(|&letter| !is_invisible(letter)).nfkc().collect();
+    let mut folded = String::with_capacity(visible.len());
+    for letter in visible.trim().to_lowercase().nfc().map(plain) {
+        match letter {
+            ' ' | '_' | '-' if folded.ends_with('-') => {}
+            ' ' | '_' => folded.push('-'),
+            // Greek has two small forms of one capital.
+            'ς' => folded.push('σ'),
+            _ => folded.push(letter),
+        }
+    }
+    folded
+}
+
+/// The candidate that `word` is most likely a slip for, if any is close. Ties go to the first.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing takes time by the product of the lengths, and a name's start says enough.
+    let start = |text: &str| fold(text).chars().take(64).collect::<String>();
+    let word = start(word);
+    let mut best = None;
+    for candidate in candidates {
+        let other = start(candidate);
+        let by_edits = strsim::normalized_damerau_levenshtein(&word, &other);
+        let by_start = strsim::jaro_winkler(&word, &other);
+        let shortened = word.len().min(other.len()) >= 3 && (other.starts_with(&word) || word.starts_with(&other));
+        let close = by_edits >= 0.6 || by_start >= 0.85 || shortened || strsim::osa_distance(&word, &other) <= 1;
+        let score = by_edits + by_start;
+        if close && best.is_none_or(|(_, highest)| score > highest) {
+            best = Some((candidate, score));
+        }
+    }
+    best.map(|(candidate, _)| candidate)
 }
 
 /// Declares an enum and the word for each of its values.
