@@ -29,13 +29,15 @@ pub fn read(cursor: &mut Cursor) -> Result<AttackLine, NotationError> {
     };
     let fail = |message: &str, help: &str| NotationError::new(start..start + name.len(), message, help);
     let tidy: String = name.chars().filter(|&letter| !is_invisible(letter)).map(plain).collect();
-    let mut words: Vec<&str> = tidy.trim_end_matches([' ', ':', ',']).split_whitespace().collect();
+    let mut words: Vec<&str> = tidy.trim_end_matches([' ', ':']).split_whitespace().collect();
     if words.len() > 1 && words[0].len() > 2 && Dice::parse(words[0]).is_ok_and(|dice| !dice.terms.is_empty()) {
         return Err(fail("the number of attacks cannot be rolled", "write a fixed number, as in `2 claws`"));
     }
     line.count = take_count(&mut words).unwrap_or(1);
+    let trailing = words.len() > 1 && words.last().is_some_and(|word| is_signed(word));
     line.magic = take_magic(&mut words).unwrap_or(0);
-    if has_stray_number(&words) {
+    // `sword +9 +4` lacks a slash; it is not a +9 sword.
+    if has_stray_number(&words) || trailing && line.magic >= line.bonuses[0] {
         return Err(fail("this name holds a number that could be a count or a bonus", HOW));
     }
     if !words.is_empty() {

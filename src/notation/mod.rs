@@ -10,6 +10,8 @@ mod expression;
 mod expression_parser;
 mod number;
 mod rule;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use std::ops::Range;
