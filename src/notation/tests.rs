@@ -163,9 +163,9 @@ fn what_an_attack_cannot_do_is_refused() {
             ("axe +3 (1d8/x3/x4)", "x4", "one multiplier"),
             ("axe +3 (1d8", "", "`)`"),
             ("axe 3 (1d8)", "axe 3 (1d8)", "with its sign"),
-            ("axe +9, +4 (1d8)", "axe +9, ", "number"),
-            ("axe +9 +4 (1d8)", "axe +9 ", "number"),
-            ("1d4 tentacles +3 (1d8)", "1d4 tentacles ", "fixed number"),
+            ("axe +9, +4 (1d8)", "axe +9,", "number"),
+            ("axe +9 +4 (1d8)", "axe +9", "number"),
+            ("1d4 tentacles +3 (1d8)", "1d4 tentacles", "fixed number"),
             ("0 claws +3 (1d8)", "0 claws +3 (", "from 1 to 100"),
         ],
     );
