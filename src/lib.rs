@@ -1,5 +1,31 @@
 //! A Monte Carlo balance simulator for tabletop point systems.
+//!
+//! Load a scenario into a [`Simulation`], change what you like, then [`run`](Simulation::run) or
+//! [`compare`](Simulation::compare) it and read the [`Report`].
+//!
+//! ```
+//! use pointlab::{Metric, Simulation};
+//!
+//! let duel = r#"
+//!     system = "hero-points"
+//!
+//!     [party.fighter]
+//!     hp = 28
+//!     ac = 18
+//!     attacks = ["longsword +6 (1d8+4/19-20)"]
+//!
+//!     [foes.ogre]
+//!     hp = 29
+//!     ac = 16
+//!     attacks = ["greatclub +8 (2d8+7)"]
+//! "#;
+//! let report = Simulation::from_text(duel)?.set("systems.hero-points.bonus", 10).trials(10_000).run()?;
+//! let gain = report.variants()[0].figure(Metric::SuccessGain).unwrap();
+//! assert!(gain.low > 0.0);
+//! # Ok::<(), pointlab::Error>(())
+//! ```
 
+mod api;
 mod cli;
 mod engine;
 mod files;
@@ -9,3 +35,9 @@ mod plan;
 mod scenario;
 mod study;
 mod tally;
+
+pub use api::{Error, Report, Simulation, Variant};
+/// The entry of the `pointlab` program, which is no part of the library's promise.
+#[doc(hidden)]
+pub use cli::main as command_line;
+pub use study::{Estimate, Metric};

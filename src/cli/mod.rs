@@ -1,3 +1,55 @@
 //! The command line: a file for each command.
 
+mod compare;
+mod console;
+mod failure;
+mod flags;
 mod interrupt;
+mod job;
+mod progress;
+mod rulings;
+mod run;
+mod solve;
+mod sweep;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+
+/// A Monte Carlo balance simulator for tabletop point systems.
+#[derive(Parser)]
+#[command(name = "pointlab", version, max_term_width = 100, arg_required_else_help = true)]
+#[command(after_help = "Example:\n  pointlab compare skirmish\n\nEach command has its own --help.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Compare(compare::Args),
+    Sweep(sweep::Args),
+    Solve(solve::Args),
+    Rulings(rulings::Args),
+}
+
+impl Command {
+    fn execute(self) -> Result<(), Failure> {
+        match self {
+            Self::Run(args) => args.execute(),
+            Self::Compare(args) => args.execute(),
+            Self::Sweep(args) => args.execute(),
+            Self::Solve(args) => args.execute(),
+            Self::Rulings(args) => args.execute(),
+        }
+    }
+}
+
+/// The whole program.
+pub fn main() -> ExitCode {
+    interrupt::install();
+    Cli::parse().command.execute().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

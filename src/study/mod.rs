@@ -1,1 +1,14 @@
-//! Questions about a scenario, each answered by playing variants of it on the same dice.
+//! Questions about a scenario, and their answers.
+//!
+//! A question makes variants (`questions`), variants are played into integer counts (`play`), and counts become
+//! figures and sentences (`answer`). Only `play` rolls dice, so counts from several machines can be joined in between.
+
+mod answer;
+mod play;
+mod questions;
+mod stats;
+
+pub use answer::*;
+pub use play::*;
+pub use questions::*;
+pub use stats::*;

@@ -1,0 +1,56 @@
+//! Standard output and standard error. Colour follows `NO_COLOR` and pipes, and a closed pipe is no fault.
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+
+use anstream::AutoStream;
+use anstyle::AnsiColor;
+
+use super::Failure;
+use crate::output::text;
+
+/// For text with colour codes, which are stripped where they are not wanted.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut text = Vec::new();
+    let mut out = AutoStream::auto(io::stdout().lock());
+    settle(write(&mut text).and_then(|()| out.write_all(&text)).and_then(|()| out.flush()))
+}
+
+/// For data, which goes out byte for byte.
+pub fn print_data(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    settle(write(&mut out).and_then(|()| out.flush()))
+}
+
+fn settle(written: io::Result<()>) -> Result<(), Failure> {
+    match written {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::not_written(format!("error: cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A whole message, of several lines, that starts with `error:`.
+pub fn error(message: &str) {
+    let style = AnsiColor::Red.on_default().bold();
+    for line in text::markup(message).lines() {
+        match line.strip_prefix("error:") {
+            Some(rest) => tell(&format!("{style}error:{style:#}{rest}")),
+            None => tell(line),
+        }
+    }
+}
+
+pub fn warn(warning: &str) {
+    let style = AnsiColor::Yellow.on_default().bold();
+    tell(&format!("{style}warning:{style:#} {}", text::terminal(warning)));
+}
+
+pub fn note(note: &str) {
+    tell(&text::terminal(note));
+}
+
+/// If standard error is closed there is nobody left to tell.
+fn tell(line: &str) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}

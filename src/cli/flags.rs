@@ -1,0 +1,135 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::{Args, ValueEnum};
+
+use super::progress::Bar;
+use crate::files::InputError;
+use crate::notation::{parse_count, parse_number};
+use crate::scenario::{Override, Source};
+use crate::study::{Precision, Request, Runner, system_override};
+
+/// Which scenario, changed how.
+#[derive(Args, Clone, Debug)]
+pub struct ScenarioFlags {
+    /// A scenario file, or the name of a shipped scenario
+    pub file: PathBuf,
+    /// The point system: none, a built-in, a system file, or several joined by +
+    #[arg(long, value_name = "NAME")]
+    pub system: Option<String>,
+    /// Change any key by its dotted path, as in systems.hero-points.bonus=10; may be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    pub set: Vec<String>,
+    /// Play only these of the file's cases
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub case: Vec<String>,
+    /// The same seed gives the same dice [default: the file's, or 1]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub seed: Option<u64>,
+}
+
+impl ScenarioFlags {
+    pub fn request(&self) -> Result<Request, InputError> {
+        let mut request = Request::new(Source::open(&self.file)?);
+        request.overrides.extend(self.system.as_deref().map(system_override));
+        for assignment in &self.set {
+            request.overrides.push(Override::parse(assignment)?);
+        }
+        request.overrides.extend(self.seed.map(|seed| Override::new("run.seed", seed)));
+        request.cases = self.case.iter().map(|case| case.trim().to_owned()).collect();
+        Ok(request)
+    }
+
+    /// A command, ready for a shell, on this same scenario in one case. `more` goes after the file.
+    pub fn command_line(&self, command: &str, case: Option<&str>, more: &[&str]) -> String {
+        let (file, seed) = (self.file.to_string_lossy(), self.seed.map(|seed| seed.to_string()));
+        let file = if file.starts_with('-') { format!("./{file}").into() } else { file };
+        let mut words = [&["pointlab", command, &file], more].concat();
+        words.extend(self.system.iter().flat_map(|system| ["--system", system]));
+        words.extend(self.set.iter().flat_map(|assignment| ["--set", assignment]));
+        words.extend(case.iter().flat_map(|case| ["--case", case]));
+        words.extend(seed.iter().flat_map(|seed| ["--seed", seed]));
+        words.into_iter().map(shell_word).collect::<Vec<_>>().join(" ")
+    }
+}
+
+pub fn shell_word(word: &str) -> String {
+    let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=+,:@".contains(c));
+    if plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+/// How much to play.
+#[derive(Args, Clone, Debug)]
+pub struct TrialFlags {
+    /// Trials for each variant, as in 50000, 1e6 or 2M [default: the file's, or 1M]
+    #[arg(long, value_name = "N", value_parser = trials)]
+    pub trials: Option<u64>,
+    /// Play until every rate and gain is known to within ± this, as in 0.001; --trials is then the most
+    #[arg(long, value_name = "WIDTH", value_parser = half_width, allow_negative_numbers = true)]
+    pub precision: Option<f64>,
+    /// Threads to use; the results are the same with any number [default: every core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+}
+
+impl TrialFlags {
+    pub fn apply(&self, request: &mut Request) -> Result<(), InputError> {
+        request.overrides.extend(self.trials.map(|trials| Override::new("run.trials", trials)));
+        request.precision = self.precision.map(|half_width| Precision::new(half_width, self.trials)).transpose()?;
+        Ok(())
+    }
+
+    /// The threads, and the bar that follows them.
+    pub fn runner(&self, quiet: bool) -> Result<(Runner, Arc<Bar>), InputError> {
+        let bar = Arc::new(Bar::new(quiet));
+        Ok((Runner::new(self.threads.unwrap_or(0), bar.clone())?, bar))
+    }
+}
+
+/// Where the results go.
+#[derive(Args, Clone, Debug)]
+pub struct OutputFlags {
+    /// The folder for the result files [default: results/<file stem>/<command>]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// What standard output gets; csv is summary.csv
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+    /// No progress bar, warnings or notes on standard error
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+impl OutputFlags {
+    pub fn folder(&self, source: &Source, command: &str) -> PathBuf {
+        // A file called `...toml` has the stem `..`, which must not climb out of results/.
+        let stem = if source.stem().trim_matches('.').is_empty() { "scenario" } else { source.stem() };
+        self.out.clone().unwrap_or_else(|| ["results", stem, command].iter().collect())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Table,
+    Csv,
+    Json,
+    #[value(alias = "md")]
+    Markdown,
+}
+
+/// A whole number as people type it: `1e6`, `1M`, `1,000,000`.
+pub fn count(text: &str) -> Result<u64, String> {
+    parse_count(text).map_err(|error| format!("{}; {}", error.message, error.help))
+}
+
+fn trials(text: &str) -> Result<u64, String> {
+    Some(count(text)?).filter(|&trials| trials > 0).ok_or_else(|| "at least 1 trial is needed".to_owned())
+}
+
+fn half_width(text: &str) -> Result<f64, String> {
+    let (number, scale) = text.trim().strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    parse_number(number).map(|number| number / scale).ok_or_else(|| "write a number such as 0.001, or 0.1%".to_owned())
+}

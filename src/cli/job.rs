@@ -1,0 +1,88 @@
+//! The steps that every question goes through: read the flags, play, write the folder, print the answer.
+
+use std::path::Path;
+
+use super::flags::{Format, OutputFlags, ScenarioFlags, TrialFlags};
+use super::{Failure, console};
+use crate::files::InputError;
+use crate::output::page::answer_page;
+use crate::output::store::Store;
+use crate::output::{Results, answer_json, write_summary};
+use crate::study::{Answer, Gatherer, Played, Question, Request, Row, Study};
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Job {
+    #[command(flatten)]
+    pub scenario: ScenarioFlags,
+    #[command(flatten)]
+    pub trials: TrialFlags,
+    #[command(flatten)]
+    pub output: OutputFlags,
+}
+
+impl Job {
+    pub fn request(&self) -> Result<Request, InputError> {
+        let mut request = self.scenario.request()?;
+        self.trials.apply(&mut request)?;
+        Ok(request)
+    }
+
+    pub fn answer(&self, mut study: Study) -> Result<(), Failure> {
+        let (runner, bar) = self.trials.runner(self.output.quiet)?;
+        let folder = self.output.folder(&study.source, study.question.kind.command());
+        let answer = record(Store::open(&folder)?, study.question.clone(), |each| study.play(&runner, each));
+        bar.clear();
+        self.show(&answer?, &folder)
+    }
+
+    pub fn show(&self, answer: &Answer, folder: &Path) -> Result<(), Failure> {
+        let replay = |row: &Row, trial: u64| {
+            self.scenario.command_line("replay", row.heading.case.as_deref(), &["--trial", &trial.to_string()])
+        };
+        show(answer, folder, &self.output, &replay)
+    }
+}
+
+/// Makes an answer of the variants that `source` hands over, and writes its files.
+pub fn record(
+    store: Store,
+    question: Question,
+    source: impl FnOnce(&mut dyn FnMut(Played) -> Result<(), Failure>) -> Result<(), Failure>,
+) -> Result<Answer, Failure> {
+    let mut results = Results::new(store, &question)?;
+    let mut gatherer = Gatherer::new(question);
+    source(&mut |played| Ok(results.add(gatherer.add(played))?))?;
+    let answer = gatherer.finish();
+    results.finish(&answer)?;
+    Ok(answer)
+}
+
+/// `replay` gives the command that replays one of a row's trials.
+pub fn show(
+    answer: &Answer,
+    folder: &Path,
+    output: &OutputFlags,
+    replay: &dyn Fn(&Row, u64) -> String,
+) -> Result<(), Failure> {
+    match output.format {
+        Format::Table => console::print(|out| answer_page(answer, replay).write_terminal(out)),
+        Format::Markdown => console::print_data(|out| answer_page(answer, replay).write_markdown(out)),
+        Format::Csv => console::print_data(|out| write_summary(answer, out)),
+        Format::Json => console::print_data(|out| writeln!(out, "{:#}", answer_json(answer))),
+    }?;
+    if output.quiet {
+        return Ok(());
+    }
+    if output.format == Format::Table {
+        console::note("");
+    }
+    // The other formats have a place for the notes.
+    if output.format == Format::Csv {
+        answer.notes.iter().for_each(|note| console::note(&format!("note: {note}")));
+    }
+    answer.warnings.iter().for_each(|warning| console::warn(warning));
+    if matches!(output.format, Format::Table) {
+        console::note(&format!("The files are in {}", folder.display()));
+    }
+    Ok(())
+}

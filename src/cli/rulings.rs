@@ -1,0 +1,18 @@
+use super::Failure;
+use super::job::Job;
+
+/// Which rulings and assumptions change the answer?
+///
+/// Reads each one in play another way, on the same dice, and ranks them by how far they move the result.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pointlab rulings skirmish --system hero-points --trials 200k")]
+pub struct Args {
+    #[command(flatten)]
+    job: Job,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<(), Failure> {
+        self.job.answer(self.job.request()?.rulings()?)
+    }
+}

@@ -1,0 +1,38 @@
+//! What a variant is measured against.
+
+use std::sync::Arc;
+
+use crate::scenario::Scenario;
+use crate::scenario::system::Policy;
+
+impl Scenario {
+    /// The same scenario with no points. A system with a budget turn changes the game for both sides, so it stays,
+    /// alone, with nobody choosing to spend.
+    pub fn baseline(&self) -> Self {
+        let kept = self.systems.iter().position(|system| system.budget.is_some());
+        let never = Arc::new(Policy { name: "never".to_owned(), rules: Vec::new(), built_in: true });
+        let stays = |system: &mut usize| Some(std::mem::take(system)) == kept;
+
+        let mut baseline = self.clone();
+        baseline.systems = kept.iter().map(|&index| Arc::clone(&self.systems[index])).collect();
+        for combatant in baseline.party.iter_mut().chain(&mut baseline.foes) {
+            combatant.holdings.retain_mut(|holding| stays(&mut holding.system));
+            combatant.holdings.iter_mut().for_each(|holding| holding.policy = Arc::clone(&never));
+            for prices in combatant.abilities.iter_mut().filter_map(|ability| ability.cost.as_mut()) {
+                prices.retain_mut(|(system, _)| stays(system));
+            }
+        }
+        for scene in &mut baseline.scenes {
+            if let crate::scenario::SceneKind::Award(award) = &mut scene.kind {
+                award.systems.retain_mut(stays);
+            }
+        }
+        baseline
+    }
+
+    /// Equal for two scenarios that play out alike, whatever their files said on the way.
+    pub(super) fn identity(&self) -> String {
+        let systems: Vec<_> = self.systems.iter().map(|system| &system.source).collect();
+        format!("{:?}", (self.seed, self.trials, &self.rules, systems, &self.party, &self.foes, &self.scenes))
+    }
+}

@@ -1,0 +1,81 @@
+//! A variant is a scenario with overrides, and a name for its row.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::SettingInForce;
+use crate::files::InputError;
+use crate::scenario::system::Policy;
+use crate::scenario::{Override, Scenario, Source};
+
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub heading: Heading,
+    pub overrides: Vec<Override>,
+}
+
+/// What tells one row of an answer from the others.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Heading {
+    /// Unique within its case.
+    pub name: String,
+    pub case: Option<String>,
+    /// One for each of the question's varied paths.
+    pub values: Vec<String>,
+    pub role: Role,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    #[default]
+    Plain,
+    /// The party has only this spend, and follows its suggested rule. `whole` is the row with all the spends.
+    Alone { system: String, spend: String, whole: usize },
+    /// The party has every spend but this one.
+    Without { system: String, spend: String, whole: usize },
+    /// One setting read another way. `original` is the row with it as it stands.
+    Alternative { setting: Box<SettingInForce>, value: String, original: usize },
+}
+
+impl Heading {
+    /// Unique within the answer: the `variant` column.
+    pub fn label(&self) -> String {
+        self.within_case(&self.name)
+    }
+
+    pub fn within_case(&self, text: &str) -> String {
+        self.case.as_ref().map_or_else(|| text.to_owned(), |case| format!("{case}: {text}"))
+    }
+}
+
+impl Variant {
+    pub fn new(name: impl Into<String>, case: Option<&str>, overrides: Vec<Override>) -> Self {
+        Self { heading: Heading { name: name.into(), case: case.map(str::to_owned), ..Heading::default() }, overrides }
+    }
+
+    pub fn resolve(&self, source: &Source) -> Result<Scenario, InputError> {
+        let mut scenario = source.resolve(self.heading.case.as_deref(), &self.overrides)?;
+        match &self.heading.role {
+            Role::Alone { system, spend, .. } => restrict(&mut scenario, system, spend, true),
+            Role::Without { system, spend, .. } => restrict(&mut scenario, system, spend, false),
+            Role::Plain | Role::Alternative { .. } => {}
+        }
+        Ok(scenario)
+    }
+}
+
+/// Leaves the party one spend, or all but one. Other systems in play, and the foes, carry on as they were.
+fn restrict(scenario: &mut Scenario, system: &str, spend: &str, alone: bool) {
+    for holding in scenario.party.iter_mut().flat_map(|member| &mut member.holdings) {
+        let held = &scenario.systems[holding.system];
+        let Some(chosen) = held.spend(spend).filter(|_| held.name == system) else { continue };
+        for (index, allowed) in holding.allowed.iter_mut().enumerate() {
+            *allowed &= (index == chosen) == alone;
+        }
+        if alone {
+            let rules = vec![held.spends[chosen].suggestion.clone()];
+            holding.policy = Arc::new(Policy { name: format!("only-{spend}"), rules, built_in: true });
+        }
+    }
+}

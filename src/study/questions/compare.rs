@@ -1,0 +1,221 @@
+//! Which system or policy helps most?
+
+use super::request::{path_key, within_limit};
+use super::{Kind, Request, run, spends, system_override};
+use crate::files::InputError;
+use crate::scenario::system::Holding;
+use crate::scenario::{Override, Scenario, Side};
+use crate::study::{Change, Conclusion, Metric, Row, Study, Variant, phrase};
+
+/// What to compare. With nothing chosen: no points, and every built-in.
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    /// Each a name, a path, or several joined by `+`.
+    pub systems: Vec<String>,
+    pub policies: Vec<String>,
+    pub foe_policies: Vec<String>,
+    pub by_spend: bool,
+    /// The same start for every pool.
+    pub points: Option<u32>,
+    pub skip_worth: bool,
+}
+
+impl Request {
+    pub fn compare(&self, comparison: &Comparison) -> Result<Study, InputError> {
+        let Comparison { systems, policies, foe_policies, .. } = comparison;
+        let sizes = [systems, policies, foe_policies].map(|list| list.len().max(1));
+        within_limit(sizes.into_iter().fold(1, usize::saturating_mul))?;
+
+        let mut variants = Vec::new();
+        for case in self.cases() {
+            let case = case.as_deref();
+            variants.push(self.variant("none", case, &[system_override("none")]));
+            for in_play in self.contenders(case, comparison)? {
+                let scenario = self.resolve(case, in_play.as_slice())?;
+                if scenario.systems.is_empty() {
+                    continue;
+                }
+                for (name, own) in comparison.plays(&scenario) {
+                    let whole = self.variant(name, case, &[in_play.as_slice(), &own].concat());
+                    let parts =
+                        if comparison.by_spend { spends::variants(&scenario, &whole, variants.len()) } else { vec![] };
+                    variants.push(whole);
+                    variants.extend(parts);
+                }
+            }
+        }
+        comparison.check_holders(&variants)?;
+        let mut study = self.study(if comparison.by_spend { Kind::Spends } else { Kind::Compare }, variants, &[])?;
+        study.question.worth = !comparison.skip_worth;
+        Ok(study)
+    }
+
+    /// What puts each contender in play; `None` is the file's own choice.
+    fn contenders(&self, case: Option<&str>, comparison: &Comparison) -> Result<Vec<Option<Override>>, InputError> {
+        if !comparison.systems.is_empty() {
+            return Ok(comparison.systems.iter().map(|systems| Some(system_override(systems))).collect());
+        }
+        let own = self.resolve(case, &[])?;
+        let within_a_system =
+            comparison.by_spend || !comparison.policies.is_empty() || !comparison.foe_policies.is_empty();
+        if within_a_system && !own.systems.is_empty() {
+            return Ok(vec![None]);
+        }
+        let mut contenders = Vec::new();
+        let mut is_listed = own.systems.is_empty();
+        for name in built_in_names() {
+            let in_play = system_override(name);
+            let built_in = self.resolve(case, std::slice::from_ref(&in_play))?;
+            is_listed |= own.systems.iter().map(|one| &one.source).eq(built_in.systems.iter().map(|one| &one.source));
+            contenders.push(Some(in_play));
+        }
+        contenders.extend((!is_listed).then_some(None));
+        Ok(contenders)
+    }
+}
+
+impl Comparison {
+    /// The name and overrides of each way of playing the systems in `scenario`.
+    fn plays(&self, scenario: &Scenario) -> Vec<(String, Vec<Override>)> {
+        let mut start = Vec::new();
+        if let Some(points) = self.points {
+            // A budget is not a pool: it is set anew each turn.
+            let is_pool = |holding: &Holding| scenario.systems[holding.system].budget.is_none();
+            let pools = scenario.systems.iter().filter(|system| system.budget.is_none());
+            start.extend(pools.map(|pool| Override::new(format!("systems.{}.start", path_key(&pool.name)), points)));
+            for side in [Side::Party, Side::Foes] {
+                start.extend(for_holders(scenario, side, "start", &points.to_string(), is_pool));
+            }
+        }
+        // Each holder gets the policy in its own table, which leaves the other side's as it was.
+        let choices = |side, policies: &[String], prefix: &str| {
+            let choose =
+                |name: &String| (format!("{prefix}{name}"), for_holders(scenario, side, "policy", name, |_| true));
+            let choices: Vec<_> = policies.iter().map(choose).filter(|(_, own)| !own.is_empty()).collect();
+            if choices.is_empty() { vec![(String::new(), Vec::new())] } else { choices }
+        };
+        let mut plays = Vec::new();
+        for (ours, party) in choices(Side::Party, &self.policies, "") {
+            for (theirs, foes) in choices(Side::Foes, &self.foe_policies, "foes ") {
+                let how: Vec<_> = [ours.as_str(), &theirs].into_iter().filter(|part| !part.is_empty()).collect();
+                let how = if how.is_empty() { String::new() } else { format!(" ({})", how.join(", ")) };
+                plays.push((scenario.system_names() + &how, [&start[..], &party, &foes].concat()));
+            }
+        }
+        plays
+    }
+
+    /// A list of policies that nobody could follow would compare nothing.
+    fn check_holders(&self, variants: &[Variant]) -> Result<(), InputError> {
+        for (flag, side, policies) in
+            [("--policies", "party", &self.policies), ("--foe-policies", "foes", &self.foe_policies)]
+        {
+            let follows = |own: &Override| own.path.starts_with(side) && own.path.ends_with(".policy");
+            if !policies.is_empty() && !variants.iter().flat_map(|variant| &variant.overrides).any(follows) {
+                return Err(InputError::plain(
+                    format!("{flag} has nothing to change: nobody among the {side} holds points"),
+                    format!(
+                        "put a system in play, and give a holder its own table, as in [{side}.NAME.systems.SYSTEM]"
+                    ),
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Sets a key in the own table of each holder on a side.
+fn for_holders(
+    scenario: &Scenario,
+    side: Side,
+    key: &str,
+    value: &str,
+    wanted: impl Fn(&Holding) -> bool,
+) -> Vec<Override> {
+    let (table, combatants) = if side == Side::Party { ("party", &scenario.party) } else { ("foes", &scenario.foes) };
+    let mut overrides = Vec::new();
+    for combatant in combatants {
+        for holding in combatant.holdings.iter().filter(|holding| wanted(holding)) {
+            let (holder, system) = (path_key(&combatant.name), path_key(&scenario.systems[holding.system].name));
+            overrides.push(Override::new(format!("{table}.{holder}.systems.{system}.{key}"), value));
+        }
+    }
+    overrides
+}
+
+/// Highest gain first; of equals, the one with fewer deaths. Rows with a baseline of their own come last.
+pub(super) fn rank(rows: &[Row], order: &mut [usize]) {
+    let value = |index: usize, metric| rows[index].sure_figure(metric).value;
+    order.sort_by(|&a, &b| {
+        (rows[b].like_for_like().cmp(&rows[a].like_for_like()))
+            .then(value(b, Metric::SuccessGain).total_cmp(&value(a, Metric::SuccessGain)))
+            .then(value(a, Metric::DeathChange).total_cmp(&value(b, Metric::DeathChange)))
+    });
+}
+
+pub fn conclude(rows: &[Row], conclusion: &mut Conclusion) {
+    rank(rows, &mut conclusion.order);
+    let Conclusion { order, findings, .. } = conclusion;
+    let (fair, apart): (Vec<usize>, Vec<usize>) =
+        order.iter().filter(|&&index| rows[index].has_points()).partition(|&&index| rows[index].like_for_like());
+    findings.extend(verdict(rows, &fair));
+    if let Some(worth) = fair.first().and_then(|&best| worth(&rows[best])) {
+        findings.insert(1, worth);
+    }
+    for row in apart.iter().map(|&index| &rows[index]) {
+        findings.push(format!("Against its own baseline, {} {}.", row.heading.name, run::gains(row)));
+    }
+    if findings.is_empty() {
+        run::conclude(rows, conclusion);
+    }
+}
+
+/// Who is best, who saves most lives, and which neighbours are too close to tell. `ranked` is best first.
+pub(super) fn verdict(rows: &[Row], ranked: &[usize]) -> Vec<String> {
+    let name = |index: usize| rows[index].heading.name.as_str();
+    let tied = |a: usize, b: usize| Change::between(rows, a, b).success.holds(0.0);
+    let Some(&best) = ranked.first() else { return Vec::new() };
+    let (gain, gains) = (rows[best].sure_figure(Metric::SuccessGain), run::gains(&rows[best]));
+    let mut findings = vec![match ranked.get(1) {
+        None => format!("Against its baseline, {} {gains}.", name(best)),
+        Some(_) if gain.low <= 0.0 => format!("Nothing clearly raises success: the best, {}, {gains}.", name(best)),
+        Some(&second) if tied(best, second) => format!("{} comes first, but not clearly: it {gains}.", name(best)),
+        Some(_) => format!("{} helps most: it {gains}.", name(best)),
+    }];
+
+    let deaths = |index: usize| rows[index].sure_figure(Metric::DeathChange);
+    let safest = ranked.iter().copied().min_by(|&a, &b| deaths(a).value.total_cmp(&deaths(b).value)).unwrap_or(best);
+    if safest != best && deaths(safest).high < 0.0 && !Change::between(rows, safest, best).death.holds(0.0) {
+        findings.push(format!("{} saves the most lives: it {}.", name(safest), run::gains(&rows[safest])));
+    }
+
+    let mut close = Vec::new();
+    let mut rest = ranked;
+    while let Some(&first) = rest.first() {
+        let together = 1 + rest[1..].iter().take_while(|&&other| tied(first, other)).count();
+        // The last of a set may also be level with the next one down.
+        let overlaps = together > 1 && rest.get(together).is_some_and(|&next| tied(rest[together - 1], next));
+        if together > 1 {
+            close.push(phrase::list(rest[..together].iter().map(|&index| name(index))));
+        }
+        rest = &rest[together - usize::from(overlaps)..];
+    }
+    if !close.is_empty() {
+        findings.push(format!("Too close to tell apart in success: {}.", close.join("; ")));
+    } else if ranked.len() > 1 {
+        findings.push("Each place in the ranking is clear of the next.".to_owned());
+    }
+    findings
+}
+
+fn worth(row: &Row) -> Option<String> {
+    let shown = |metric| row.figure(metric).map(|estimate| phrase::brief(metric, estimate));
+    let bonus = shown(Metric::WorthBonus).map(|bonus| format!("as good as {bonus} on every roll"));
+    let hp = shown(Metric::WorthFoeHp).map(|factor| format!("cancelled by {factor} the foes' hit points"));
+    let parts = phrase::list([bonus, hp].into_iter().flatten());
+    (!parts.is_empty() && row.sure_figure(Metric::SuccessGain).low > 0.0).then(|| format!("That is {parts}."))
+}
+
+fn built_in_names() -> Vec<&'static str> {
+    todo!("the loader brings this")
+}

@@ -1,0 +1,39 @@
+//! A file for each question: the variants that it plays, and what it concludes from their rows.
+
+mod axis;
+mod compare;
+mod fairness;
+mod question;
+mod request;
+mod rulings;
+mod run;
+mod solve;
+mod spends;
+mod sweep;
+
+pub use axis::Axis;
+pub use compare::Comparison;
+pub use question::{Kind, Question};
+pub use request::{Request, system_override};
+pub use solve::{Goal, Solution};
+
+use super::Answer;
+
+/// Fills in the findings, the order of the rows, and the notes.
+pub(super) fn conclude(answer: &mut Answer) {
+    let Answer { question, rows, conclusions, .. } = answer;
+    for conclusion in conclusions {
+        match &question.kind {
+            Kind::Run => run::conclude(rows, conclusion),
+            Kind::Compare => compare::conclude(rows, conclusion),
+            Kind::Spends => spends::conclude(rows, conclusion),
+            Kind::Sweep => sweep::conclude(&question.axes, rows, conclusion),
+            Kind::Solve(solutions) => solve::conclude(&question.axes[0], solutions, conclusion),
+            Kind::Rulings => rulings::conclude(rows, conclusion),
+        }
+    }
+    if question.kind == Kind::Sweep {
+        answer.warnings.extend(sweep::idle_keys(&question.axes, rows));
+    }
+    answer.notes = fairness::notes(answer);
+}

@@ -1,0 +1,51 @@
+//! What was asked. With the played variants, it is all that an answer is made from.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Axis, Solution};
+use crate::study::Precision;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub kind: Kind,
+    /// The scenario's name.
+    pub name: String,
+    pub seed: u64,
+    /// The varied paths.
+    pub axes: Vec<Axis>,
+    /// How many rows the answer has.
+    pub variants: usize,
+    pub precision: Option<Precision>,
+    /// Whether `worth_bonus` and `worth_foe_hp` are measured.
+    pub worth: bool,
+    /// Whether distributions.csv is written.
+    pub distributions: bool,
+    /// The paths and values that every variant was given.
+    pub set: Vec<(String, String)>,
+    /// For each case played, the scenario as resolved, before anything is varied.
+    pub scenarios: Vec<(Option<String>, serde_json::Value)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Kind {
+    Run,
+    Compare,
+    /// `compare --by-spend`
+    Spends,
+    Sweep,
+    /// With one solution for each case.
+    Solve(Vec<Solution>),
+    Rulings,
+}
+
+impl Kind {
+    pub fn command(&self) -> &'static str {
+        match self {
+            Self::Run => "run",
+            Self::Compare | Self::Spends => "compare",
+            Self::Sweep => "sweep",
+            Self::Solve(_) => "solve",
+            Self::Rulings => "rulings",
+        }
+    }
+}

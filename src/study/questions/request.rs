@@ -1,0 +1,105 @@
+//! What every question starts from: a file, the changes made to it, and the cases to play.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::{Kind, Question};
+use crate::files::InputError;
+use crate::notation::fold;
+use crate::scenario::{Override, Scenario, Source};
+use crate::study::{Precision, Study, Variant, phrase};
+
+/// The most variants that one command plays, over all its cases.
+pub(super) const MAX_VARIANTS: usize = 100_000;
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub source: Source,
+    /// Applied to every variant, before its own.
+    pub overrides: Vec<Override>,
+    /// With none, every case in the file.
+    pub cases: Vec<String>,
+    pub precision: Option<Precision>,
+}
+
+impl Request {
+    pub fn new(source: Source) -> Self {
+        Self { source, overrides: Vec::new(), cases: Vec::new(), precision: None }
+    }
+
+    /// The cases to play, as the file spells them. A file without cases is played once, as `None`.
+    pub fn cases(&self) -> Vec<Option<String>> {
+        let known = self.source.cases();
+        let spelt = |name: &String| known.iter().find(|case| fold(case) == fold(name)).unwrap_or(name).clone();
+        let mut seen = HashSet::new();
+        let wanted = if self.cases.is_empty() { &known } else { &self.cases };
+        let cases: Vec<_> = wanted.iter().map(spelt).filter(|case| seen.insert(case.clone())).map(Some).collect();
+        if cases.is_empty() { vec![None] } else { cases }
+    }
+
+    pub fn variant(&self, name: impl Into<String>, case: Option<&str>, own: &[Override]) -> Variant {
+        Variant::new(name, case, [&self.overrides, own].concat())
+    }
+
+    pub fn resolve(&self, case: Option<&str>, own: &[Override]) -> Result<Scenario, InputError> {
+        self.variant("", case, own).resolve(&self.source)
+    }
+
+    /// A study of these variants, which come case by case. `needed` completes a file that cannot stand without it.
+    pub fn study(&self, kind: Kind, mut variants: Vec<Variant>, needed: &[Override]) -> Result<Study, InputError> {
+        within_limit(variants.len())?;
+        let mut taken = HashSet::new();
+        for heading in variants.iter_mut().map(|variant| &mut variant.heading) {
+            let name = heading.name.clone();
+            let mut copies = 1;
+            while !taken.insert(heading.label()) {
+                copies += 1;
+                heading.name = format!("{name} ({copies})");
+            }
+        }
+        let mut question = Question {
+            kind,
+            name: String::new(),
+            seed: 0,
+            axes: Vec::new(),
+            variants: variants.len(),
+            precision: self.precision,
+            worth: false,
+            distributions: true,
+            set: self.overrides.iter().map(|each| (each.path.clone(), each.value.clone())).collect(),
+            scenarios: Vec::new(),
+        };
+        for case in self.cases() {
+            let scenario = self.resolve(case.as_deref(), &[]);
+            let scenario = scenario.or_else(|_| self.resolve(case.as_deref(), needed))?;
+            if question.scenarios.is_empty() {
+                (question.name, question.seed) = (scenario.name, scenario.seed);
+            }
+            question.scenarios.push((case, scenario.resolved));
+        }
+        Ok(Study::new(question, &self.source, variants))
+    }
+}
+
+pub(super) fn within_limit(variants: usize) -> Result<(), InputError> {
+    if variants <= MAX_VARIANTS {
+        return Ok(());
+    }
+    let message = format!("that is more than the limit of {} variants", phrase::count(MAX_VARIANTS as u64));
+    Err(InputError::plain(message, "take larger steps, as in 0..100:10, or vary fewer keys at once"))
+}
+
+/// Puts systems in play: a name, a path, or several joined by `+`.
+pub fn system_override(systems: &str) -> Override {
+    let systems = systems.trim();
+    if systems.starts_with(['[', '"', '\'']) || !systems.contains('+') || Path::new(systems).is_file() {
+        return Override::new("system", systems);
+    }
+    Override::new("system", serde_json::Value::from_iter(systems.split('+').map(str::trim)))
+}
+
+/// A name as one part of a dotted path.
+pub(super) fn path_key(name: &str) -> String {
+    let bare = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+    if bare { name.to_owned() } else { serde_json::Value::from(name).to_string() }
+}

@@ -1,0 +1,66 @@
+//! Which of a system's spends is the strong one? Each is played alone, and each is left out.
+
+use super::{compare, run};
+use crate::scenario::Scenario;
+use crate::study::{Change, Conclusion, Heading, Role, Row, Variant, phrase};
+
+/// Two variants for each spend that the party is allowed. `index` is the place of `whole` in the study.
+pub fn variants(scenario: &Scenario, whole: &Variant, index: usize) -> Vec<Variant> {
+    let mut variants = Vec::new();
+    for (in_play, system) in scenario.systems.iter().enumerate() {
+        let holdings = || scenario.party.iter().flat_map(|member| &member.holdings).filter(|one| one.system == in_play);
+        let allowed = system.spends.iter().enumerate().filter(|(spend, _)| holdings().any(|one| one.allowed[*spend]));
+        for (_, spend) in allowed {
+            let shown =
+                if scenario.systems.len() > 1 { format!("{} {}", system.name, spend.name) } else { spend.name.clone() };
+            let (system, spend) = (system.name.clone(), spend.name.clone());
+            for (how, role) in [
+                ("only", Role::Alone { system: system.clone(), spend: spend.clone(), whole: index }),
+                ("without", Role::Without { system, spend, whole: index }),
+            ] {
+                let heading =
+                    Heading { name: format!("{} {how} {shown}", whole.heading.name), role, ..whole.heading.clone() };
+                variants.push(Variant { heading, overrides: whole.overrides.clone() });
+            }
+        }
+    }
+    variants
+}
+
+impl Row {
+    /// In a row with one spend alone: whether that spend was ever possible. The next row leaves it out.
+    pub fn spend_was_possible(&self) -> bool {
+        let (Role::Alone { system, spend, .. }, Some(detail)) = (&self.heading.role, &self.detail) else {
+            return false;
+        };
+        let mut spends = detail.spends().filter(|(label, _)| label.in_party);
+        spends.any(|(label, counts)| (&label.system, &label.spend) == (system, spend) && counts.trials_possible > 0)
+    }
+}
+
+/// The order is each whole system, best first, followed by its spends, each alone and then left out.
+pub fn conclude(rows: &[Row], conclusion: &mut Conclusion) {
+    let mut wholes: Vec<_> = conclusion.rows.clone().filter(|&index| rows[index].heading.role == Role::Plain).collect();
+    compare::rank(rows, &mut wholes);
+    conclusion.order.clear();
+    for index in wholes {
+        let is_part = |part: &usize| matches!(rows[*part].heading.role, Role::Alone { whole, .. } if whole == index);
+        let mut alone: Vec<_> = conclusion.rows.clone().filter(is_part).collect();
+        compare::rank(rows, &mut alone);
+        conclusion.order.push(index);
+        conclusion.order.extend(alone.iter().flat_map(|&part| [part, part + 1]));
+
+        alone.retain(|&part| rows[part].spend_was_possible());
+        conclusion.findings.extend(compare::verdict(rows, &alone));
+        let missed = alone.iter().map(|&part| (part + 1, Change::between(rows, part + 1, index)));
+        if let Some((part, change)) = missed.min_by(|a, b| a.1.success.value.total_cmp(&b.1.success.value))
+            && let (Role::Without { spend, .. }, true) = (&rows[part].heading.role, change.success.high < 0.0)
+        {
+            let (whole, effects) = (&rows[index].heading.name, phrase::effects(change.success, change.death));
+            conclusion.findings.push(format!("{whole} would miss {spend} most: leaving it out {effects}."));
+        }
+    }
+    if conclusion.findings.is_empty() {
+        run::conclude(rows, conclusion);
+    }
+}
