@@ -1,12 +1,22 @@
 //! A scenario as checked text: every default filled in, every name known, every number within its limit.
 
 mod combatant;
+mod edit;
+mod includes;
+mod library;
+pub mod limits;
 mod model;
+mod read;
 mod rules;
+mod shipped;
 mod source;
 pub mod system;
+#[cfg(test)]
+mod tests;
 
 pub use combatant::*;
+pub use edit::Override;
 pub use model::*;
 pub use rules::*;
-pub use source::{Override, Source};
+pub use shipped::shipped_names;
+pub use source::Source;

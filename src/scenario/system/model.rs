@@ -234,6 +234,10 @@ impl System {
         self.parameters.iter().position(|parameter| parameter.name == name)
     }
 
+    pub fn spend_names(&self) -> Vec<&str> {
+        self.spends.iter().map(|spend| spend.name.as_str()).collect()
+    }
+
     pub fn spend(&self, name: &str) -> Option<usize> {
         let name = fold(name);
         self.spends.iter().position(|spend| spend.name == name)

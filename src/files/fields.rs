@@ -1,0 +1,90 @@
+//! Reading a table whose keys are known, noting each fault and carrying on.
+
+use std::ops::RangeInclusive;
+
+use super::{Entry, InputError, Node, Problems, suggest};
+use crate::notation::Word;
+
+pub struct Fields<'a> {
+    pub node: &'a Node,
+    pub problems: &'a Problems,
+    what: &'a str,
+    keys: &'a [&'a str],
+}
+
+impl<'a> Fields<'a> {
+    /// Reports every key that is not among `keys`. `what` names the table, as in "a combatant".
+    pub fn open(
+        node: &'a Node,
+        what: &'a str,
+        keys: &'a [&'a str],
+        problems: &'a Problems,
+    ) -> Result<Self, InputError> {
+        let unknown = node.entries()?.iter().filter(|entry| !keys.iter().any(|key| entry.is(key)));
+        problems.each(unknown, |entry| -> Result<(), _> {
+            let help = suggest(&entry.name, keys.iter().copied());
+            Err(entry.place.error(format!("unknown key `{}` in {what}", entry.name), help))
+        });
+        Ok(Self { node, problems, what, keys })
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'a Node> {
+        debug_assert!(self.keys.contains(&key), "`{key}` is not listed among the keys of {}", self.what);
+        self.node.get(key)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// `None` where the key is absent, or its value is wrong.
+    pub fn read<T>(&self, key: &str, read: impl FnOnce(&'a Node) -> Result<T, InputError>) -> Option<T> {
+        self.problems.keep(read(self.get(key)?))
+    }
+
+    /// Reports the key if it is absent; `example` is a value for it.
+    pub fn require(&self, key: &str, example: &str) {
+        if !self.has(key) {
+            self.problems
+                .add(self.node.error(format!("{} needs `{key}`", self.what), format!("add `{key} = {example}`")));
+        }
+    }
+
+    /// Reports a fault at the key's value, if it has one.
+    pub fn refuse(&self, key: &str, message: impl Into<String>, help: impl Into<String>) {
+        if let Some(node) = self.get(key) {
+            self.problems.add(node.error(message, help));
+        }
+    }
+
+    pub fn whole<T: Copy + Into<i128> + TryFrom<i128>>(&self, key: &str, range: RangeInclusive<T>) -> Option<T> {
+        self.read(key, |node| node.whole(range))
+    }
+
+    pub fn switch(&self, key: &str) -> Option<bool> {
+        self.read(key, Node::switch)
+    }
+
+    /// A switch that is off by default.
+    pub fn is_on(&self, key: &str) -> bool {
+        self.switch(key).unwrap_or(false)
+    }
+
+    pub fn word<W: Word>(&self, key: &str) -> Option<W> {
+        self.read(key, Node::word)
+    }
+
+    pub fn text(&self, key: &str) -> Option<String> {
+        self.read(key, Node::text)
+    }
+
+    /// Reads each item of a list, which may be absent.
+    pub fn list<T>(&self, key: &str, read: impl FnMut(&'a Node) -> Result<T, InputError>) -> Vec<T> {
+        self.problems.each(self.get(key).map_or(&[][..], Node::items), read)
+    }
+
+    /// Reads each entry of a table, which may be absent.
+    pub fn table<T>(&self, key: &str, read: impl FnMut(&'a Entry) -> Result<T, InputError>) -> Vec<T> {
+        self.problems.each(self.read(key, Node::entries).unwrap_or_default(), read)
+    }
+}

@@ -1,0 +1,147 @@
+//! The systems that a scenario names, each file read once.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::limits;
+use super::shipped::shipped;
+use super::system::{System, built_in, built_in_names};
+use crate::files::{Entry, InputError, Location, Node, Problems, suggest};
+use crate::notation::fold;
+
+#[derive(Debug, Default)]
+pub struct Library {
+    files: Mutex<HashMap<Location, Result<Arc<System>, InputError>>>,
+}
+
+/// The systems of one variant.
+pub struct Systems<'a> {
+    library: &'a Library,
+    pub in_play: Vec<Arc<System>>,
+    /// Read from files that the scenario or an override names, whether or not they ended up in play.
+    from_files: Vec<Arc<System>>,
+}
+
+impl Library {
+    fn read(&self, location: &Location) -> Result<Arc<System>, InputError> {
+        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        files.entry(location.clone()).or_insert_with(|| System::read(&location.read()?).map(Arc::new)).clone()
+    }
+
+    /// `chosen` is the `system` in force, and `mentioned` every other value that the key has or could have had.
+    pub fn systems<'a>(
+        &self,
+        chosen: Option<&'a Node>,
+        mentioned: impl Iterator<Item = &'a Node>,
+    ) -> Result<Systems<'_>, InputError> {
+        let mut systems = Systems { library: self, in_play: Vec::new(), from_files: Vec::new() };
+        for (node, name) in mentioned.chain(chosen).filter_map(|node| names(node).ok()).flatten() {
+            let location = file_of(node, &name).filter(|_| built_in(&name).is_none());
+            systems.from_files.extend(location.and_then(|location| self.read(&location).ok()));
+        }
+        let Some(chosen) = chosen else { return Ok(systems) };
+        let named = names(chosen)?;
+        limits::at_most(named.len(), limits::SYSTEMS, "systems in play", &chosen.place)?;
+        let problems = Problems::default();
+        systems.in_play = problems.each(named, |(node, name)| systems.open(node, &name));
+        problems.check()?;
+        check_together(&systems.in_play, chosen).map(|()| systems)
+    }
+}
+
+/// The names in a `system` value, which is a list, or is joined with `+`, or both.
+fn names(value: &Node) -> Result<Vec<(&Node, String)>, InputError> {
+    let mut names = Vec::new();
+    for node in value.items() {
+        let text = node.text().map_err(|_| node.expected("a system's name", suggest("", built_in_names())))?;
+        if text.contains('+') && !node.place.locate(&text).is_file() {
+            names.extend(text.split('+').map(|name| (node, name.trim().to_owned())));
+        } else {
+            names.push((node, text));
+        }
+    }
+    names.retain(|(_, name)| fold(name) != "none");
+    Ok(names)
+}
+
+fn file_of(node: &Node, name: &str) -> Option<Location> {
+    [name.to_owned(), format!("{name}.toml")].iter().map(|path| node.place.locate(path)).find(Location::is_file)
+}
+
+fn check_together(systems: &[Arc<System>], node: &Node) -> Result<(), InputError> {
+    for (at, system) in systems.iter().enumerate() {
+        if systems[..at].iter().any(|earlier| earlier.name == system.name) {
+            let message = format!("the system `{}` is in play twice", system.name);
+            return Err(node.error(message, "name it once, or give one of the files another `name`"));
+        }
+    }
+    if systems.iter().filter(|system| system.budget.is_some()).count() > 1 {
+        return Err(node.error("two of these systems each replace the turn", "play one of them at a time"));
+    }
+    let spends = systems.iter().map(|system| system.spends.len()).sum();
+    limits::at_most(spends, limits::SPENDS, "spends over all systems in play", &node.place)
+}
+
+impl Systems<'_> {
+    fn open(&self, node: &Node, name: &str) -> Result<Arc<System>, InputError> {
+        if let Some(system) = built_in(name) {
+            return Ok(system);
+        }
+        let is_path = name.contains(['/', '\\', '.']);
+        let by_name = self.own(&fold(name)).filter(|_| !is_path);
+        let file = file_of(node, name).or_else(|| shipped(name).filter(|_| is_path));
+        match (by_name, file) {
+            (Some(system), _) => Ok(system),
+            (None, Some(file)) => self.library.read(&file).map_err(|error| error.at(&node.place)),
+            (None, None) if is_path => {
+                self.library.read(&node.place.locate(name)).map_err(|error| error.at(&node.place))
+            }
+            (None, None) => Err(self.unknown(node, name, &["none"])),
+        }
+    }
+
+    fn own(&self, name: &str) -> Option<Arc<System>> {
+        self.in_play.iter().chain(&self.from_files).find(|system| system.name == name).cloned()
+    }
+
+    fn unknown(&self, node: &Node, name: &str, also: &[&str]) -> InputError {
+        let own = self.from_files.iter().map(|system| system.name.as_str());
+        let mut names: Vec<&str> = also.iter().copied().chain(built_in_names()).chain(own).collect();
+        names.dedup();
+        node.error(format!("unknown system `{name}`"), suggest(name, names))
+    }
+
+    /// The system that a name means, in play or not. A house rule that only a flag brings in is found as `NAME.toml`.
+    pub fn named(&self, node: &Node) -> Result<Arc<System>, InputError> {
+        let (text, name) = (node.text()?, node.folded()?);
+        let beside = || {
+            let files = [file_of(node, &name), Some(Location::Disk(format!("{name}.toml").into()))];
+            files.iter().flatten().filter_map(|file| self.library.read(file).ok()).find(|system| system.name == name)
+        };
+        self.own(&name).or_else(|| built_in(&name)).or_else(beside).ok_or_else(|| self.unknown(node, &text, &[]))
+    }
+
+    /// The system that a key names, and its index if it is in play.
+    pub fn of_key(&self, entry: &Entry) -> Result<(Arc<System>, Option<usize>), InputError> {
+        let system = self.named(&entry.key_node())?;
+        let index = self.index(&system);
+        Ok((system, index))
+    }
+
+    pub fn index(&self, system: &System) -> Option<usize> {
+        self.in_play.iter().position(|playing| playing.name == system.name)
+    }
+
+    /// Every system whose spends a policy might name.
+    pub fn all(&self) -> Vec<Arc<System>> {
+        self.from_files.iter().cloned().chain(built_in_names().into_iter().filter_map(built_in)).collect()
+    }
+}
+
+impl System {
+    /// A built-in by its name, or a system file by its path.
+    pub fn open(name: &str) -> Result<Arc<Self>, InputError> {
+        let node = Node::new(&crate::files::Place::flag(name.into()), crate::files::Data::Text(name.into()));
+        Library::default().systems(None, std::iter::empty())?.open(&node, name)
+    }
+}

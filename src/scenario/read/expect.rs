@@ -1,0 +1,79 @@
+//! `[[expect]]`
+
+use crate::files::{Fields, InputError, Node, Problems};
+use crate::scenario::edit::Edit;
+use crate::scenario::{Expectation, Override, limits};
+
+pub const KEYS: &[&str] = &["name", "about", "metric", "min", "max", "case", "set", "against"];
+
+/// The figures of summary.csv.
+pub const METRICS: &[&str] = &[
+    "success_rate",
+    "clean_success_rate",
+    "draw_rate",
+    "death_rate",
+    "down_rate",
+    "rounds",
+    "damage_dealt",
+    "damage_taken",
+    "points_start",
+    "points_spent",
+    "points_wasted",
+    "points_left",
+    "success_gain",
+    "clean_success_gain",
+    "death_change",
+    "gain_per_point",
+    "worth_bonus",
+    "worth_foe_hp",
+];
+
+pub(super) fn read_all(file: &Fields<'_>, cases: &[String]) -> Vec<Expectation> {
+    let Some(list) = file.get("expect") else { return Vec::new() };
+    let counted = limits::at_most(list.items().len(), limits::EXPECTATIONS, "expectations", &list.place);
+    let read = |()| file.list("expect", |node| read_one(node, cases, file.problems));
+    file.problems.keep(counted).map(read).unwrap_or_default()
+}
+
+fn read_one(node: &Node, cases: &[String], problems: &Problems) -> Result<Expectation, InputError> {
+    let fields = Fields::open(node, "an expectation", KEYS, problems)?;
+    fields.text("about");
+    let missing = || node.error("an expectation needs `metric`", "add `metric = \"success_rate\"`");
+    let metric = METRICS[fields.get("metric").ok_or_else(missing)?.choice("metric", METRICS.iter().copied())?];
+    let [min, max] = ["min", "max"].map(|key| fields.read(key, |node| read_bound(node, metric)));
+    if !fields.has("min") && !fields.has("max") {
+        problems.add(node.error("an expectation needs a bound", "add `min`, `max` or both"));
+    }
+    if min.zip(max).is_some_and(|(min, max)| min > max) {
+        fields.refuse("max", "`max` is below `min`", "swap the two");
+    }
+    if !["gain", "change", "worth"].iter().any(|word| metric.contains(word)) {
+        let help = "remove it, or use a paired figure such as `success_gain`";
+        fields.refuse("against", format!("`{metric}` has no baseline to be set against"), help);
+    }
+    let case = fields.read("case", |node| node.choice("case", cases.iter().map(String::as_str)));
+    Ok(Expectation {
+        name: fields.text("name"),
+        metric: metric.into(),
+        min,
+        max,
+        case: case.map(|at| cases[at].clone()),
+        set: fields.read("set", read_overrides).unwrap_or_default(),
+        against: fields.read("against", read_overrides),
+        place: node.place.to_string(),
+    })
+}
+
+fn read_bound(node: &Node, metric: &str) -> Result<f64, InputError> {
+    let is_rate = metric.ends_with("_rate");
+    if !is_rate && !metric.ends_with("_gain") && !metric.ends_with("_change") {
+        return node.as_number().ok_or_else(|| node.expected("a number", "write it like `2.5`"));
+    }
+    let lowest = if is_rate { 0.0 } else { -1.0 };
+    let bound = node.as_number().or_else(|| node.as_percentage()).filter(|bound| (lowest..=1.0).contains(bound));
+    bound.ok_or_else(|| node.expected(&format!("a fraction from {lowest} to 1"), "60% is written `0.6`"))
+}
+
+fn read_overrides(table: &Node) -> Result<Vec<Override>, InputError> {
+    Ok(Edit::of_table(table)?.iter().map(Edit::to_override).collect())
+}

@@ -1,0 +1,201 @@
+//! `[systems.NAME]`, a combatant's own `systems.NAME`, and the policies that they name.
+
+use std::sync::Arc;
+
+use crate::files::{Entry, Fields, InputError, Node, Place, Problems, suggest};
+use crate::notation::{NotationError, Word};
+use crate::scenario::library::Systems;
+use crate::scenario::system::names::View;
+use crate::scenario::system::policy::{WrittenPolicy, check_rule, spend_of};
+use crate::scenario::system::{Common, Holders, Holding, Policy, Spend, System, Timing, Value};
+use crate::scenario::{Side, limits};
+
+/// The keys that stand beside a system's parameters. The last is not for a combatant's own table.
+pub const KEYS: &[&str] = &["start", "cap", "allow", "policy", "foe_policy"];
+
+/// What one table says about one system.
+#[derive(Clone, Default)]
+pub(super) struct Choices {
+    /// By the parameter's index.
+    pub values: Vec<(usize, Value)>,
+    start: Option<i32>,
+    cap: Option<i32>,
+    allowed: Option<Vec<bool>>,
+    policy: Option<Arc<Policy>>,
+    foe_policy: Option<Arc<Policy>>,
+    place: Option<Place>,
+}
+
+pub(super) struct Holdings<'a> {
+    pub systems: &'a Systems<'a>,
+    policies: Vec<WrittenPolicy>,
+    /// One for each system in play.
+    pub shared: Vec<Choices>,
+    problems: &'a Problems,
+}
+
+impl<'a> Holdings<'a> {
+    pub fn read(file: &Fields<'a>, systems: &'a Systems<'a>) -> Self {
+        let known = if file.has("policies") { systems.all() } else { Vec::new() };
+        let spends: Vec<&str> = known.iter().flat_map(|system| system.spend_names()).collect();
+        let policies = file.table("policies", |entry| WrittenPolicy::read(entry, &spends, false, file.problems));
+        let mut holdings = Self { systems, policies, shared: Vec::new(), problems: file.problems };
+        holdings.shared = holdings.tables(file, KEYS).into_iter().map(Option::unwrap_or_default).collect();
+        holdings
+    }
+
+    /// The holdings of one combatant.
+    pub fn of(&self, combatant: &Fields<'_>, side: Side) -> Vec<Holding> {
+        let tables = self.tables(combatant, &KEYS[..KEYS.len() - 1]);
+        tables.iter().enumerate().filter_map(|(system, own)| self.holding(system, own.as_ref(), side)).collect()
+    }
+
+    /// Checks every table under `systems`, and gives the one, if any, for each system in play.
+    fn tables(&self, owner: &Fields<'_>, keys: &[&str]) -> Vec<Option<Choices>> {
+        let mut tables = vec![None; self.systems.in_play.len()];
+        owner.table("systems", |entry| {
+            let (system, index) = self.systems.of_key(entry)?;
+            let choices = self.choices(&entry.node, &system, keys)?;
+            if let Some(index) = index {
+                tables[index] = Some(choices);
+            }
+            Ok(())
+        });
+        tables
+    }
+
+    fn choices(&self, node: &Node, system: &System, keys: &[&str]) -> Result<Choices, InputError> {
+        let is_setting = |entry: &&Entry| keys.iter().any(|key| entry.is(key));
+        let settings = Node::table(&node.place, node.entries()?.iter().filter(is_setting).cloned().collect());
+        let fields = Fields::open(&settings, "a system's table", KEYS, self.problems)?;
+        let mut values = Vec::new();
+        self.read_values(node, "", system, keys, &mut values);
+        let spends = system.spend_names();
+        let allowed = fields.get("allow").filter(|list| !list.is_word("all")).map(|_| {
+            let listed = fields.list("allow", |name| name.choice("spend", spends.iter().copied()));
+            (0..spends.len()).map(|spend| listed.contains(&spend)).collect()
+        });
+        let points = |key| system.parameter(key).is_none().then(|| fields.whole(key, limits::UNSIGNED)).flatten();
+        Ok(Choices {
+            values,
+            start: points("start"),
+            cap: points("cap"),
+            allowed: allowed.or_else(|| fields.has("allow").then(|| vec![true; spends.len()])),
+            policy: fields.read("policy", |name| self.policy(name, system)),
+            foe_policy: fields.read("foe_policy", |name| self.policy(name, system)),
+            place: Some(node.get("timing").unwrap_or(node).place.clone()),
+        })
+    }
+
+    /// Reads the parameters among a table's entries, and those of the tables inside it, such as `costs`.
+    fn read_values(
+        &self,
+        table: &Node,
+        prefix: &str,
+        system: &System,
+        keys: &[&str],
+        values: &mut Vec<(usize, Value)>,
+    ) {
+        self.problems.each(table.children(), |entry| {
+            let name = format!("{prefix}{}", entry.key.replace('-', "_"));
+            let names = system.parameters.iter().map(|parameter| parameter.name.as_str());
+            let inner = format!("{name}.");
+            if let Some(at) = system.parameter(&name) {
+                values.push((at, system.parameters[at].read_value(&entry.node)?));
+            } else if names.clone().any(|known| known.starts_with(&inner)) {
+                entry.node.entries()?;
+                self.read_values(&entry.node, &inner, system, &[], values);
+            } else if !keys.contains(&name.as_str()) {
+                let mut known: Vec<&str> =
+                    names.filter_map(|known| known.strip_prefix(prefix)?.split('.').next()).collect();
+                known.dedup();
+                known.extend(keys.iter().filter(|key| system.parameter(key).is_none()));
+                let message = format!("unknown key `{}` for the system {}", entry.name, system.name);
+                return Err(entry.place.error(message, suggest(&entry.name, known)));
+            }
+            Ok(())
+        });
+    }
+
+    /// The scenario's policy of that name, or else the system's. Its timing is checked for each holder.
+    fn policy(&self, name: &Node, system: &System) -> Result<Arc<Policy>, InputError> {
+        let policies: Vec<&Arc<Policy>> =
+            self.policies.iter().map(|written| &written.policy).chain(&system.policies).collect();
+        let at = name.choice("policy", policies.iter().map(|policy| policy.name.as_str()))?;
+        if let Some(written) = self.policies.get(at) {
+            written.check(system, |_| Timing::AfterResult, self.problems);
+        }
+        Ok(policies[at].clone())
+    }
+
+    fn holding(&self, index: usize, own: Option<&Choices>, side: Side) -> Option<Holding> {
+        let (system, shared) = (&self.systems.in_play[index], &self.shared[index]);
+        let is_bystander = side == Side::Foes && own.is_none();
+        match system.pool.holders {
+            Holders::Party if is_bystander => return None,
+            Holders::Listed if own.is_none() => return None,
+            _ => {}
+        }
+        let nothing = Choices::default();
+        let own = own.unwrap_or(&nothing);
+        let mut values: Vec<Value> = system.parameters.iter().map(|parameter| parameter.value.clone()).collect();
+        for (at, value) in shared.values.iter().chain(&own.values) {
+            values[*at] = value.clone();
+        }
+        let declared = |name| match values[system.parameter(name)?] {
+            Value::Number(points) => Some(points as i32),
+            _ => None,
+        };
+        let for_side = shared.foe_policy.as_ref().filter(|_| side == Side::Foes);
+        let named = own.policy.as_ref().or(for_side).or(shared.policy.as_ref().filter(|_| !is_bystander));
+        let usual = if is_bystander { "never" } else { "careful" };
+        let policies = self.policies.iter().map(|written| &written.policy).filter(|_| !is_bystander);
+        let policy = named.or_else(|| policies.chain(&system.policies).find(|policy| policy.name == usual))?;
+        let holding = Holding {
+            system: index,
+            start: declared("start").or(own.start).or(shared.start),
+            cap: declared("cap").or(own.cap).or(shared.cap),
+            allowed: own
+                .allowed
+                .clone()
+                .or_else(|| shared.allowed.clone())
+                .unwrap_or_else(|| vec![true; system.spends.len()]),
+            policy: policy.clone(),
+            common: Common::of(system, &values),
+            values,
+        };
+        self.check_timing(system, &holding, own.place.as_ref().or(shared.place.as_ref()));
+        Some(holding)
+    }
+
+    /// A holder who decides before the roll must not be asked about the die.
+    fn check_timing(&self, system: &System, holding: &Holding, table: Option<&Place>) {
+        let timing = |spend: &Spend| holding.timing(system, spend);
+        let written = self.policies.iter().find(|written| Arc::ptr_eq(&written.policy, &holding.policy));
+        if let Some(written) = written {
+            written.check(system, timing, self.problems);
+        }
+        // With no table, every parameter has its default, and the system file was checked under those.
+        let Some(table) = table else { return };
+        let refuse = |what: String, spend: &Spend, error: NotationError| {
+            let message = format!("{what} does not work {}: {}", timing(spend).word(), error.message);
+            self.problems.add(table.error(message, error.help));
+        };
+        for rule in holding.policy.rules.iter().filter(|_| written.is_none()) {
+            if let Ok(spend) = spend_of(rule, system)
+                && let Err(error) = check_rule(rule, spend, system, timing(spend))
+            {
+                refuse(format!("the rule `{}` of {}", rule.text, system.name), spend, error);
+            }
+        }
+        for (spend, _) in system.spends.iter().zip(&holding.allowed).filter(|(_, allowed)| **allowed) {
+            let mut view = View::player(system, &spend.moments, timing(spend));
+            view.amount = true;
+            let mut parts =
+                [&spend.requires, &spend.limit_if, &spend.max_amount].into_iter().flatten().chain([&spend.cost]);
+            if let Err(error) = parts.try_for_each(|part| view.check(part, 0)) {
+                refuse(format!("the spend `{}` of {}", spend.name, system.name), spend, error);
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! From the merged file to a checked scenario.
+
+pub mod ability;
+pub mod attack;
+pub mod combatant;
+pub mod expect;
+pub mod holdings;
+pub mod host;
+mod resolved;
+pub mod scenes;
+mod settings;
+mod warnings;
+
+pub(super) use ability::read_save;
+
+use self::combatant::Roster;
+use self::holdings::Holdings;
+use super::library::Systems;
+use super::{Scenario, Side, limits};
+use crate::files::{Fields, InputError, Node, Problems};
+use crate::notation::parse_count;
+
+pub const KEYS: &[&str] = &[
+    "format", "name", "about", "system", "include", "run", "rules", "systems", "policies", "party", "foes", "scenes",
+    "expect", "cases",
+];
+pub const RUN_KEYS: &[&str] = &["trials", "seed"];
+
+const USUAL_TRIALS: u64 = 1_000_000;
+const USUAL_SEED: u64 = 1;
+
+/// What the file alone does not say.
+pub(super) struct Context<'a> {
+    pub stem: &'a str,
+    pub cases: &'a [String],
+    pub systems: &'a Systems<'a>,
+    pub usual_foes: &'a dyn Fn(&Node) -> Vec<String>,
+}
+
+pub(super) fn scenario(file: &Node, context: &Context<'_>) -> Result<Scenario, InputError> {
+    limits::check_format(file)?;
+    if let (None, Some(part)) = (file.get("party"), file.get("spends").or(file.get("earnings"))) {
+        let help = format!("name it in a scenario, with `system = \"{}.toml\"`", context.stem);
+        return Err(part.error("this is a system file, not a scenario", help));
+    }
+    let problems = Problems::default();
+    let fields = Fields::open(file, "a scenario", KEYS, &problems)?;
+    fields.text("about");
+    let run = fields.read("run", |node| Fields::open(node, "[run]", RUN_KEYS, &problems));
+    let rules = host::read_rules(&fields);
+    let holdings = Holdings::read(&fields, context.systems);
+
+    let party = Roster::party(&fields);
+    let mut foes = Roster::foes(&fields);
+    let scenes = scenes::read_all(&fields, context, &party, &mut foes);
+    let mut scenario = Scenario {
+        name: fields.text("name").unwrap_or_else(|| context.stem.into()),
+        trials: run.as_ref().and_then(|run| run.read("trials", read_trials)).unwrap_or(USUAL_TRIALS),
+        seed: run.and_then(|run| run.whole("seed", 0..=u64::MAX)).unwrap_or(USUAL_SEED),
+        rules,
+        systems: context.systems.in_play.clone(),
+        party: party.read(Side::Party, &foes, &holdings),
+        foes: foes.read(Side::Foes, &party, &holdings),
+        scenes,
+        expectations: expect::read_all(&fields, context.cases),
+        settings: Vec::new(),
+        warnings: Vec::new(),
+        resolved: serde_json::Value::Null,
+    };
+    problems.check()?;
+    scenario.settings = settings::in_force(&scenario, file, &holdings);
+    scenario.warnings = warnings::find(&scenario, &foes.idle(&(context.usual_foes)(file)));
+    scenario.resolved = resolved::as_json(&scenario, file);
+    Ok(scenario)
+}
+
+/// Adds what else is plainly wrong to an error that stops the reading.
+pub(super) fn with_unknown_keys(error: InputError, file: &Node) -> InputError {
+    let problems = Problems::default();
+    problems.add(error.clone());
+    problems.keep(Fields::open(file, "a scenario", KEYS, &problems));
+    problems.check().err().unwrap_or(error)
+}
+
+fn read_trials(node: &Node) -> Result<u64, InputError> {
+    let trials = match node.as_number() {
+        Some(_) => node.whole(0..=u64::MAX).ok(),
+        None => Some(node.notation(parse_count)?),
+    };
+    let help = format!("use a whole number from 1 to {}", limits::TRIALS);
+    let refusal = || node.error(format!("{node} trials is outside the limits"), help);
+    trials.filter(|trials| (1..=limits::TRIALS).contains(trials)).ok_or_else(refusal)
+}

@@ -1,0 +1,132 @@
+//! The values in force that bear on a result, each with the other readings worth trying.
+
+use super::combatant::TARGETING;
+use super::holdings::Holdings;
+use crate::files::Node;
+use crate::notation::{Expression, Word};
+use crate::scenario::system::{Holding, Kind, Parameter, RollKind, Spend, System, Timing, Value, Verb};
+use crate::scenario::{Combatant, Condition, Preset, Rules, Scenario, SceneKind, Setting, Side};
+
+pub(super) fn in_force(scenario: &Scenario, file: &Node, holdings: &Holdings<'_>) -> Vec<Setting> {
+    let mut settings = Vec::new();
+    for (index, system) in scenario.systems.iter().enumerate() {
+        let held: Vec<&Holding> =
+            everyone(scenario).flat_map(|one| &one.holdings).filter(|held| held.system == index).collect();
+        for (at, parameter) in system.parameters.iter().enumerate().filter(|(_, parameter)| can_bear(parameter, system))
+        {
+            let shared = holdings.shared[index].values.iter().find(|(given, _)| *given == at).map(|(_, value)| value);
+            let agreed = held
+                .first()
+                .map(|first| &first.values[at])
+                .filter(|value| held.iter().all(|one| one.values[at] == **value));
+            let value = agreed.or(shared).unwrap_or(&parameter.value);
+            let tried = [&parameter.value].into_iter().chain(&parameter.alternatives);
+            settings.push(Setting {
+                path: format!("systems.{}.{}", system.name, parameter.name),
+                kind: parameter.kind,
+                about: parameter.about.clone(),
+                chosen: shared.is_some() || *value != parameter.value,
+                alternatives: others(value, tried.cloned()),
+                value: value.clone(),
+            });
+        }
+    }
+    settings.extend(host(scenario, file));
+    settings.extend(Side::ALL.iter().filter_map(|&side| targeting(scenario, file, side)));
+    settings
+}
+
+fn everyone(scenario: &Scenario) -> impl Iterator<Item = &Combatant> {
+    scenario.party.iter().chain(&scenario.foes)
+}
+
+fn others(value: &Value, tried: impl Iterator<Item = Value>) -> Vec<Value> {
+    let mut others = Vec::new();
+    for other in tried {
+        if other != *value && !others.contains(&other) {
+            others.push(other);
+        }
+    }
+    others
+}
+
+fn does(spend: &Spend, wanted: fn(&Verb) -> bool) -> bool {
+    spend.effects.iter().any(|effect| wanted(&effect.verb))
+}
+
+/// A common parameter means nothing to a system that has no spend of the kind that it governs.
+fn can_bear(parameter: &Parameter, system: &System) -> bool {
+    let adds = |spend: &Spend| does(spend, |verb| matches!(verb, Verb::Add(_)));
+    let has_fixed_timing = |spend: &Spend| matches!(&spend.timing, Some(Expression::Text(word)) if word != "same");
+    let mut spends = system.spends.iter();
+    match parameter.name.as_str() {
+        "timing" => spends.any(|spend| !spend.rolls.is_empty() && !has_fixed_timing(spend)),
+        "rescue_natural_one" => spends.any(adds),
+        "carry_to_confirm" => spends.any(|spend| adds(spend) && spend.rolls.contains(&RollKind::Attack)),
+        "on_confirm" => spends.any(|spend| spend.rolls.contains(&RollKind::Confirm)),
+        "on_initiative" => spends.any(|spend| spend.rolls.contains(&RollKind::Initiative)),
+        "keep_better" => spends.any(|spend| does(spend, |verb| matches!(verb, Verb::Reroll(_)))),
+        _ => true,
+    }
+}
+
+fn host(scenario: &Scenario, file: &Node) -> Vec<Setting> {
+    let spends = || scenario.systems.iter().flat_map(|system| &system.spends);
+    let abilities = || everyone(scenario).flat_map(|one| &one.abilities);
+    let guesses = everyone(scenario).flat_map(|one| &one.holdings).any(|held| {
+        let system = &scenario.systems[held.system];
+        system.spends.iter().any(|spend| spend.rolls.is_empty() || held.timing(system, spend) != Timing::AfterResult)
+    });
+    let sneaks = everyone(scenario).flat_map(|one| &one.attacks).any(|attack| attack.sneak.is_some());
+    let has_reserves = everyone(scenario).any(|one| one.reserves > 0);
+    let maims = abilities().any(|ability| ability.condition == Some(Condition::LimbUseless))
+        || spends()
+            .any(|spend| does(spend, |verb| matches!(verb, Verb::Inflict { condition: Condition::LimbUseless, .. })));
+
+    let setting = |key: &str, value: fn(&Rules) -> f64, tried: [f64; 2], about: &str| {
+        let tried = [value(&Rules::of(Preset::D20))].into_iter().chain(tried).map(Value::Number);
+        let value = Value::Number(value(&scenario.rules));
+        Setting {
+            path: format!("rules.{key}"),
+            kind: Kind::Assumed,
+            about: about.into(),
+            chosen: file.get("rules").is_some_and(|rules| rules.get(key).is_some()),
+            alternatives: others(&value, tried),
+            value,
+        }
+    };
+    let about = "how far off a player's guess at an AC or a DC may be";
+    let misjudge = guesses.then(|| setting("misjudge", |rules| rules.misjudge.into(), [0.0, 4.0], about));
+    let about = "how often a melee attack with an ally in reach flanks";
+    let flanking = sneaks.then(|| setting("flank_chance", |rules| rules.flank_chance, [0.25, 0.75], about));
+    let about = "the share of maximum hit points that a Reserve heals";
+    let reserve = has_reserves.then(|| setting("reserve_share", |rules| rules.reserve_share, [0.125, 0.5], about));
+    let about = "taken off the only attack of someone with a useless limb";
+    let limb =
+        maims.then(|| setting("useless_limb_penalty", |rules| rules.useless_limb_penalty.into(), [2.0, 8.0], about));
+    [misjudge, flanking, reserve, limb].into_iter().flatten().collect()
+}
+
+/// How one side picks its targets, where it ever has a choice.
+fn targeting(scenario: &Scenario, file: &Node, side: Side) -> Option<Setting> {
+    let party_size = scenario.party.iter().map(|member| member.count).sum();
+    let mut enemy_counts = scenario.scenes.iter().filter_map(|scene| match (&scene.kind, side) {
+        (SceneKind::Fight(fight), Side::Party) => Some(fight.foes.iter().map(|(_, count)| count).sum::<u32>()),
+        (SceneKind::Fight(_), Side::Foes) => Some(party_size),
+        _ => None,
+    });
+    enemy_counts.find(|&count| count > 1)?;
+    let members = if side == Side::Party { &scenario.party } else { &scenario.foes };
+    let shared = TARGETING.iter().find(|(_, targeting)| members.iter().all(|member| member.target == *targeting));
+    let value = Value::Word(shared.map_or("as-listed", |(word, _)| word).into());
+    let tables = file.get(side.word())?.children().iter();
+    let mut tables = tables.filter(|table| members.iter().any(|member| member.name == table.name));
+    Some(Setting {
+        path: format!("{}.*.target", side.word()),
+        kind: Kind::Assumed,
+        about: format!("whom the {} attack", if side == Side::Party { "party's members" } else { "foes" }),
+        chosen: tables.all(|table| table.node.get("target").is_some()),
+        alternatives: others(&value, TARGETING.iter().map(|(word, _)| Value::Word((*word).into()))),
+        value,
+    })
+}

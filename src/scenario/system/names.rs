@@ -1,0 +1,206 @@
+//! Checks that an expression reads only what can be known where it stands.
+
+use super::{Meaning, Moment, Parameter, RollKind, Scope, System, Timing, Value, Variable};
+use crate::files::{Data, InputError, Node, suggest};
+use crate::notation::{Expression, Function, Name, NotationError, Operator, Word};
+
+/// What an expression can see.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    system: Option<&'a System>,
+    reach: Reach<'a>,
+    pub amount: bool,
+    pub truth: bool,
+    pub dice: bool,
+    /// False where `gain` and `loss` are themselves worked out from the expression.
+    pub gain: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Reach<'a> {
+    Fixed,
+    Ability,
+    Moments(&'a [Moment], Timing),
+}
+
+impl<'a> View<'a> {
+    /// Parameters, and what is fixed for a combatant.
+    pub fn fixed(system: &'a System) -> Self {
+        Self { system: Some(system), reach: Reach::Fixed, amount: false, truth: false, dice: false, gain: true }
+    }
+
+    /// What a player knows at any of these moments.
+    pub fn player(system: &'a System, moments: &'a [Moment], timing: Timing) -> Self {
+        Self { reach: Reach::Moments(moments, timing), ..Self::fixed(system) }
+    }
+
+    /// What an ability's `when` knows.
+    pub fn ability() -> Self {
+        Self { system: None, reach: Reach::Ability, amount: false, truth: false, dice: false, gain: true }
+    }
+
+    /// Reads a number, a switch or an expression in quotes, and checks it.
+    pub fn read(self, node: &Node) -> Result<Expression, InputError> {
+        let most = f64::from(crate::scenario::limits::NUMBER);
+        match &node.data {
+            Data::Switch(switch) => Ok(Expression::Number(f64::from(*switch))),
+            Data::Whole(_) | Data::Number(_) => node.number(-most..=most).map(Expression::Number),
+            _ => node.notation(|text| {
+                let expression = Expression::parse(text)?;
+                self.check(&expression, text.len()).map(|()| expression)
+            }),
+        }
+    }
+
+    /// A fault that has no name to point at is put on the whole text, of `length` bytes.
+    pub fn check(self, expression: &Expression, length: usize) -> Result<(), NotationError> {
+        let whole =
+            |message: &str, help: &str| NotationError { span: 0..length, message: message.into(), help: help.into() };
+        match expression {
+            Expression::Number(_) => Ok(()),
+            Expression::Name(name) => self.number(name),
+            Expression::Text(word) => Err(whole(
+                &format!("the quoted word '{word}' is not compared with a parameter that holds a word"),
+                "drop the quotes, or write `parameter == 'word'`",
+            )),
+            Expression::Dice(_) | Expression::Call(Function::Dice | Function::Highest, _) if !self.dice => {
+                Err(whole("dice cannot be rolled here", "use a fixed number; only effects and earnings roll dice"))
+            }
+            Expression::Dice(_) => Ok(()),
+            Expression::Not(inner) | Expression::Negate(inner) => self.check(inner, length),
+            Expression::Binary(operator, left, right) => {
+                let compares = matches!(operator, Operator::Equal | Operator::NotEqual);
+                if compares && (self.compares_words(left, right)? || self.compares_words(right, left)?) {
+                    return Ok(());
+                }
+                self.check(left, length)?;
+                self.check(right, length)
+            }
+            Expression::Call(function, arguments) => {
+                let view = match (function, self.system) {
+                    (Function::Dice | Function::Highest, Some(system)) => Self::fixed(system),
+                    _ => self,
+                };
+                arguments.iter().try_for_each(|argument| view.check(argument, length))
+            }
+        }
+    }
+
+    /// Whether this is `roll` against a kind of roll, or a parameter against one of its words.
+    fn compares_words(self, subject: &Expression, other: &Expression) -> Result<bool, NotationError> {
+        let Expression::Name(name) = subject else { return Ok(false) };
+        if name.text == Variable::Roll.word() {
+            self.meaning(name)?;
+            let kinds = RollKind::ALL.iter().map(|kind| kind.word());
+            return match other {
+                Expression::Name(kind) if kinds.clone().any(|known| known == kind.text) => Ok(true),
+                Expression::Name(kind) => {
+                    Err(fault(kind, format!("`{}` is not a kind of roll", kind.text), suggest(&kind.text, kinds)))
+                }
+                _ => Err(misused_roll(name)),
+            };
+        }
+        let Some(parameter) = self.word_parameter(name) else { return Ok(false) };
+        match other {
+            Expression::Text(word) if parameter.choices.contains(word) => Ok(true),
+            Expression::Text(word) => {
+                let help = suggest(word, parameter.choices.iter().map(String::as_str));
+                Err(fault(name, format!("`{}` is never '{word}'", name.text), help))
+            }
+            _ => Err(misused_word(name, parameter)),
+        }
+    }
+
+    fn word_parameter(self, name: &Name) -> Option<&'a Parameter> {
+        let system = self.system?;
+        let parameter = &system.parameters[system.parameter(&name.text)?];
+        matches!(parameter.value, Value::Word(_)).then_some(parameter)
+    }
+
+    /// Checks a name that stands where a number or a switch must.
+    fn number(self, name: &Name) -> Result<(), NotationError> {
+        match (self.meaning(name)?, self.word_parameter(name)) {
+            (Meaning::Roll(_) | Meaning::Variable(Variable::Roll), _) => Err(misused_roll(name)),
+            (_, Some(parameter)) => Err(misused_word(name, parameter)),
+            _ => Ok(()),
+        }
+    }
+
+    fn meaning(self, name: &Name) -> Result<Meaning, NotationError> {
+        let meaning =
+            self.system.map_or_else(|| Meaning::without_system(&name.text), |system| system.meaning(&name.text));
+        let hidden = |help| Err(fault(name, format!("`{}` cannot be known here", name.text), help));
+        match meaning {
+            None => Err(fault(name, format!("unknown name `{}`", name.text), self.nearest(&name.text))),
+            Some(Meaning::Variable(variable)) if !self.knows(variable) => hidden(self.why_hidden(variable)),
+            Some(Meaning::Counter(_)) if matches!(self.reach, Reach::Fixed) => hidden(ONLY_FIXED.into()),
+            Some(meaning) => Ok(meaning),
+        }
+    }
+
+    fn knows(self, variable: Variable) -> bool {
+        match (self.reach, variable.scope()) {
+            (Reach::Fixed, scope) => scope == Scope::Fixed,
+            (Reach::Ability, scope) => matches!(scope, Scope::Fixed | Scope::Always | Scope::Target),
+            (Reach::Moments(..), Scope::Amount) => self.amount,
+            (Reach::Moments(moments, _), Scope::Truth) => self.truth && moments.iter().any(|moment| moment.is_roll()),
+            (Reach::Moments(..), _) if !self.gain && matches!(variable, Variable::Gain | Variable::Loss) => false,
+            (Reach::Moments(moments, timing), _) => moments.iter().any(|&moment| variable.known_at(moment, timing)),
+        }
+    }
+
+    fn why_hidden(self, variable: Variable) -> String {
+        let moments = match self.reach {
+            Reach::Fixed => return ONLY_FIXED.into(),
+            Reach::Ability => return "`when` sees the combatants and the fight, but no roll and no pool".into(),
+            Reach::Moments(moments, _) => moments,
+        };
+        let known_at = |moment: &Moment| variable.known_at(*moment, Timing::AfterResult);
+        let listed =
+            |moments: &mut dyn Iterator<Item = &Moment>| moments.map(|at| at.word()).collect::<Vec<_>>().join(", ");
+        match variable.scope() {
+            Scope::Amount => "it is known in the cost and effects of a spend that has a `max_amount`".into(),
+            Scope::Truth => {
+                "no player knows it; only earnings on a roll, and effects that wait for its result, do".into()
+            }
+            Scope::Target => "between scenes there is no target".into(),
+            Scope::Odds if moments.iter().any(known_at) => "it is worked out from this very value".into(),
+            _ if moments.iter().any(known_at) => {
+                "the timing is `before-roll`, so the die has not been seen; use `chance` or `gain`".into()
+            }
+            _ => format!(
+                "this is decided at {}; the name is known at {}",
+                listed(&mut moments.iter()),
+                listed(&mut Moment::ALL.iter().filter(|moment| known_at(moment)))
+            ),
+        }
+    }
+
+    fn nearest(self, text: &str) -> String {
+        let variables = Variable::ALL.iter().filter(|variable| self.knows(**variable)).map(|variable| variable.word());
+        let mut names: Vec<String> = variables.map(String::from).collect();
+        if let Some(system) = self.system {
+            names.extend(system.parameters.iter().map(|parameter| parameter.name.clone()));
+            names.extend(system.counters.iter().map(|counter| counter.name.clone()));
+            names.extend(system.spends.iter().map(|spend| format!("allowed.{}", spend.name.replace('-', "_"))));
+        }
+        suggest(text, names.iter().map(String::as_str))
+    }
+}
+
+const ONLY_FIXED: &str = "this is worked out before play, so use parameters, and fixed names such as `level`";
+
+pub fn fault(name: &Name, message: String, help: impl Into<String>) -> NotationError {
+    NotationError { span: name.span.clone(), message, help: help.into() }
+}
+
+fn misused_roll(name: &Name) -> NotationError {
+    let kind = if name.text == Variable::Roll.word() { RollKind::Attack.word() } else { &name.text };
+    let message = "`roll` and the kinds of roll can only be compared with each other".into();
+    fault(name, message, format!("write `roll == {kind}` or `roll != {kind}`, with no quotes; the die is `natural`"))
+}
+
+fn misused_word(name: &Name, parameter: &Parameter) -> NotationError {
+    let help = format!("compare it with a quoted word: `{} == '{}'`", name.text, parameter.value);
+    fault(name, format!("`{}` holds a word, not a number", name.text), help)
+}

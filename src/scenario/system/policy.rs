@@ -1,0 +1,91 @@
+//! Reading a policy's rules, and checking them against a system.
+
+use std::sync::Arc;
+
+use super::names::{View, fault};
+use super::{Holding, Policy, Spend, System, Timing};
+use crate::files::{Data, Entry, Fields, InputError, Node, Place, Problems, suggest};
+use crate::notation::{NotationError, Rule};
+use crate::scenario::limits;
+
+pub const KEYS: &[&str] = &["rules", "about"];
+
+/// A `[policies.NAME]` table, with the place of each rule.
+pub struct WrittenPolicy {
+    pub policy: Arc<Policy>,
+    places: Vec<Place>,
+}
+
+impl WrittenPolicy {
+    /// `spends` are the names that may be written with spaces.
+    pub fn read(entry: &Entry, spends: &[&str], built_in: bool, problems: &Problems) -> Result<Self, InputError> {
+        let fields = Fields::open(&entry.node, "a policy", KEYS, problems)?;
+        fields.require("rules", "[\"boost if gain > 0\"]");
+        fields.text("about");
+        let rules = fields.get("rules").map_or(&[][..], Node::items);
+        Self::of(&entry.key, rules, spends, built_in, problems)
+    }
+
+    fn of(
+        name: &str,
+        rules: &[Node],
+        spends: &[&str],
+        built_in: bool,
+        problems: &Problems,
+    ) -> Result<Self, InputError> {
+        if let Some(extra) = rules.get(limits::RULES) {
+            limits::at_most(rules.len(), limits::RULES, "rules in a policy", &extra.place)?;
+        }
+        let parse = |text: &str| Rule::parse_among(text, spends.iter().copied());
+        let read = problems.each(rules, |node| Ok((node.notation(parse)?, node.place.clone())));
+        let (rules, places) = read.into_iter().unzip();
+        Ok(Self { policy: Arc::new(Policy { name: name.into(), rules, built_in }), places })
+    }
+
+    pub fn check(&self, system: &System, timing: impl Fn(&Spend) -> Timing, problems: &Problems) {
+        problems.each(self.policy.rules.iter().zip(&self.places), |(rule, place)| {
+            let checked = spend_of(rule, system).and_then(|spend| check_rule(rule, spend, system, timing(spend)));
+            checked.map_err(|error| place.notation_error(error))
+        });
+    }
+}
+
+impl Policy {
+    /// Reads rules for one holder, checked as a scenario's own would be.
+    pub fn parse(
+        system: &System,
+        holding: &Holding,
+        name: &str,
+        rules: &[impl AsRef<str>],
+    ) -> Result<Self, InputError> {
+        let node = |text: &str| Node::new(&Place::flag(text.into()), Data::Text(text.into()));
+        let rules: Vec<Node> = rules.iter().map(|text| node(text.as_ref())).collect();
+        let problems = Problems::default();
+        let written = WrittenPolicy::of(name, &rules, &system.spend_names(), false, &problems)?;
+        written.check(system, |spend| holding.timing(system, spend), &problems);
+        problems.check().map(|()| Arc::unwrap_or_clone(written.policy))
+    }
+}
+
+pub fn spend_of<'a>(rule: &Rule, system: &'a System) -> Result<&'a Spend, NotationError> {
+    let name = &rule.spend.text;
+    system.spend(name).map(|at| &system.spends[at]).ok_or_else(|| {
+        let help = suggest(name, system.spend_names());
+        fault(&rule.spend, format!("unknown spend `{name}` in {}", system.name), help)
+    })
+}
+
+pub fn check_rule(rule: &Rule, spend: &Spend, system: &System, timing: Timing) -> Result<(), NotationError> {
+    let name = &spend.name;
+    let mut view = View::player(system, &spend.moments, timing);
+    if let Some(condition) = &rule.condition {
+        view.check(condition, rule.text.len())?;
+    }
+    let Some(amount) = &rule.amount else { return Ok(()) };
+    if spend.max_amount.is_none() {
+        let help = format!("write `{name}`, or `{name} if CONDITION`");
+        return Err(fault(&rule.spend, format!("`{name}` takes no amount"), help));
+    }
+    view.gain = false;
+    view.check(amount, rule.text.len())
+}

@@ -1,0 +1,99 @@
+//! Rules for a system file that brings none, made from what its spends do.
+
+use std::sync::Arc;
+
+use super::{Effect, Grant, Moment, Policy, Restore, Stage, System, Verb};
+use crate::notation::Rule;
+
+/// What a spend is for, as the conditions under which it does any good, and under which it is worth its price.
+struct Purpose {
+    useful: &'static str,
+    worthwhile: &'static str,
+}
+
+const ALWAYS: &str = "";
+const IN_DANGER: &str = "self.hp_share <= 0.25 or allies_down > 0";
+
+fn purpose(moments: &[Moment], effects: &[Effect]) -> Purpose {
+    let changes_roll = effects.iter().any(|effect| effect.verb.stage() == Stage::Roll);
+    let (useful, worthwhile) = if changes_roll {
+        ("gain > loss", "gain - loss >= 0.15")
+    } else {
+        effects.iter().find_map(|effect| conditions(&effect.verb, moments)).unwrap_or((ALWAYS, ALWAYS))
+    };
+    Purpose { useful, worthwhile }
+}
+
+fn conditions(verb: &Verb, moments: &[Moment]) -> Option<(&'static str, &'static str)> {
+    let both = |condition| Some((condition, condition));
+    match verb {
+        Verb::Survive | Verb::UseAbility | Verb::Act => both(ALWAYS),
+        Verb::MultiplyDamage { .. } | Verb::AddDamage(_) | Verb::Inflict { .. }
+            if moments.contains(&Moment::Critical) =>
+        {
+            both(ALWAYS)
+        }
+        Verb::MultiplyDamage { .. } | Verb::AddDamage(_) | Verb::Inflict { .. } => {
+            Some(("roll == attack and chance > 0", "roll == attack and chance >= 0.6"))
+        }
+        Verb::AvoidEffect => Some(("roll == save and chance > 0", "roll == save and chance >= 0.6 and stake > 0")),
+        Verb::CancelCritical => both("self.damage >= target.hp"),
+        Verb::AddDc { .. } => Some(("gain > 0", "gain >= 0.1")),
+        Verb::AddCasterLevel(_) => both("spell.scales"),
+        Verb::KeepUse => both("spell.limited"),
+        Verb::Heal(_) | Verb::Restore { what: Restore::ShortRest | Restore::LongRest, .. } => {
+            Some(("self.hp_share < 1", "self.hp_share <= 0.5"))
+        }
+        Verb::Restore { what: Restore::Spells, .. } => {
+            Some(("self.spells_spent > 0", "self.spells_spent > 0 and self.spells_left <= 1"))
+        }
+        Verb::Restore { what: Restore::Reserve, .. } => {
+            Some(("self.reserves_spent > 0", "self.reserves_spent > 0 and self.reserves == 0"))
+        }
+        Verb::Restore { what: Restore::Signature, .. } => both("self.signatures_spent > 0"),
+        Verb::Grant(Grant::Move) => both("needs_move"),
+        Verb::Grant(_) if moments.contains(&Moment::Provoked) => both(ALWAYS),
+        Verb::Grant(_) => Some((ALWAYS, "not needs_move")),
+        Verb::Modify { .. } | Verb::Enchant(_) | Verb::DamageReduction { .. } | Verb::Immunity { .. } => {
+            Some((ALWAYS, "round <= 2"))
+        }
+        Verb::WeaponProperty => Some(("self.has_property", "self.has_property and round <= 2")),
+        Verb::Unlock(_) => both("self.locked_feats + self.locked_items + self.locked_spells > 0"),
+        Verb::Manifest => both("can_manifest"),
+        _ => None,
+    }
+}
+
+/// `None` where the name cannot open a rule.
+fn rule(spend: &str, conditions: &[&str]) -> Option<Rule> {
+    let conditions: Vec<&str> = conditions.iter().copied().filter(|condition| !condition.is_empty()).collect();
+    let text = if conditions.is_empty() { spend.into() } else { format!("{spend} if {}", conditions.join(" and ")) };
+    Rule::parse(&text).ok().filter(|rule| rule.spend.text == spend)
+}
+
+pub fn suggestion(spend: &str, moments: &[Moment], effects: &[Effect]) -> Option<Rule> {
+    rule(spend, &[purpose(moments, effects).worthwhile])
+}
+
+/// Adds whichever of the four standard policies the system lacks.
+pub fn complete_policies(system: &mut System) {
+    let (mut eager, mut last_ditch) = (Vec::new(), Vec::new());
+    for spend in &system.spends {
+        let useful = purpose(&spend.moments, &spend.effects).useful;
+        let danger = if spend.moments.contains(&Moment::WouldDie) {
+            ALWAYS.into()
+        } else if spend.moments.iter().any(|moment| moment.is_roll()) {
+            format!("(decisive or {IN_DANGER})")
+        } else {
+            format!("({IN_DANGER})")
+        };
+        eager.extend(rule(&spend.name, &[useful]));
+        last_ditch.extend(rule(&spend.name, &[useful, &danger]));
+    }
+    let careful = system.spends.iter().map(|spend| spend.suggestion.clone()).collect();
+    for (name, rules) in [("never", Vec::new()), ("eager", eager), ("careful", careful), ("last-ditch", last_ditch)] {
+        if system.policies.iter().all(|policy| policy.name != name) {
+            system.policies.push(Arc::new(Policy { name: name.into(), rules, built_in: true }));
+        }
+    }
+}
