@@ -8,6 +8,8 @@ mod precision;
 mod runner;
 mod schedule;
 mod search;
+#[cfg(test)]
+mod tests;
 mod typical;
 mod variant;
 mod worth;
