@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::request::within_limit;
-use super::system_override;
 use crate::files::InputError;
 use crate::notation::{fold, parse_number};
 use crate::scenario::Override;
@@ -58,7 +57,7 @@ impl Axis {
     }
 
     pub fn set(&self, value: &str) -> Override {
-        if self.is("system") { system_override(value) } else { Override::new(&self.path, value) }
+        Override::new(&self.path, value)
     }
 
     /// The shortest ending of the path that none of the other axes shares: `bonus`, or `ogre.hp`.

@@ -1,10 +1,10 @@
 //! Which system or policy helps most?
 
-use super::request::{path_key, within_limit};
+use super::request::within_limit;
 use super::{Kind, Request, run, spends, system_override};
 use crate::files::InputError;
-use crate::scenario::system::Holding;
-use crate::scenario::{Override, Scenario, Side};
+use crate::scenario::system::{System, built_in_names};
+use crate::scenario::{Combatant, Override, Scenario, Side};
 use crate::study::{Change, Conclusion, Metric, Row, Study, Variant, phrase};
 
 /// What to compare. With nothing chosen: no points, and every built-in.
@@ -80,9 +80,9 @@ impl Comparison {
         let mut start = Vec::new();
         if let Some(points) = self.points {
             // A budget is not a pool: it is set anew each turn.
-            let is_pool = |holding: &Holding| scenario.systems[holding.system].budget.is_none();
-            let pools = scenario.systems.iter().filter(|system| system.budget.is_none());
-            start.extend(pools.map(|pool| Override::new(format!("systems.{}.start", path_key(&pool.name)), points)));
+            let is_pool = |system: &System| system.budget.is_none();
+            let pools = scenario.systems.iter().filter(|system| is_pool(system));
+            start.extend(pools.map(|pool| Override::new(format!("systems.\"{}\".start", pool.name), points)));
             for side in [Side::Party, Side::Foes] {
                 start.extend(for_holders(scenario, side, "start", &points.to_string(), is_pool));
             }
@@ -130,15 +130,18 @@ fn for_holders(
     side: Side,
     key: &str,
     value: &str,
-    wanted: impl Fn(&Holding) -> bool,
+    wanted: impl Fn(&System) -> bool,
 ) -> Vec<Override> {
     let (table, combatants) = if side == Side::Party { ("party", &scenario.party) } else { ("foes", &scenario.foes) };
     let mut overrides = Vec::new();
-    for combatant in combatants {
-        for holding in combatant.holdings.iter().filter(|holding| wanted(holding)) {
-            let (holder, system) = (path_key(&combatant.name), path_key(&scenario.systems[holding.system].name));
-            overrides.push(Override::new(format!("{table}.{holder}.systems.{system}.{key}"), value));
+    for (index, system) in scenario.systems.iter().enumerate().filter(|(_, system)| wanted(system)) {
+        let holds = |combatant: &&Combatant| combatant.holdings.iter().any(|holding| holding.system == index);
+        let mut holders: Vec<_> = combatants.iter().filter(holds).map(|holder| holder.name.as_str()).collect();
+        if !holders.is_empty() && holders.len() == combatants.len() {
+            holders = vec!["*"];
         }
+        let path = |holder| format!("{table}.\"{holder}\".systems.\"{}\".{key}", system.name);
+        overrides.extend(holders.into_iter().map(|holder| Override::new(path(holder), value)));
     }
     overrides
 }
@@ -214,8 +217,4 @@ fn worth(row: &Row) -> Option<String> {
     let hp = shown(Metric::WorthFoeHp).map(|factor| format!("cancelled by {factor} the foes' hit points"));
     let parts = phrase::list([bonus, hp].into_iter().flatten());
     (!parts.is_empty() && row.sure_figure(Metric::SuccessGain).low > 0.0).then(|| format!("That is {parts}."))
-}
-
-fn built_in_names() -> Vec<&'static str> {
-    todo!("the loader brings this")
 }

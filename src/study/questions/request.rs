@@ -1,7 +1,6 @@
 //! What every question starts from: a file, the changes made to it, and the cases to play.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use super::{Kind, Question};
 use crate::files::InputError;
@@ -91,15 +90,5 @@ pub(super) fn within_limit(variants: usize) -> Result<(), InputError> {
 
 /// Puts systems in play: a name, a path, or several joined by `+`.
 pub fn system_override(systems: &str) -> Override {
-    let systems = systems.trim();
-    if systems.starts_with(['[', '"', '\'']) || !systems.contains('+') || Path::new(systems).is_file() {
-        return Override::new("system", systems);
-    }
-    Override::new("system", serde_json::Value::from_iter(systems.split('+').map(str::trim)))
-}
-
-/// A name as one part of a dotted path.
-pub(super) fn path_key(name: &str) -> String {
-    let bare = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
-    if bare { name.to_owned() } else { serde_json::Value::from(name).to_string() }
+    Override::new("system", systems.trim())
 }
