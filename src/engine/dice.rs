@@ -1,0 +1,152 @@
+//! Where dice come from. Each combatant has a stream of its own in each scene, and an action takes one word from it
+//! whatever happens, so that two variants of a scenario meet the same luck.
+
+use rand::Rng;
+use rand_pcg::Pcg64Mcg;
+
+use super::fighter::{SEATS, Seat};
+use crate::notation::{Dice, Keep};
+use crate::plan::DiceTable;
+
+/// The odd number nearest to 2^64 over the golden ratio.
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Words are turned into dice by the source, so that a test can script the dice instead. A die that is not `needed` is
+/// rolled only to spare a branch, and its value is ignored.
+pub trait DiceSource {
+    /// Returns a word that belongs to no combatant.
+    fn start_scene(&mut self, trial: u64, scene: usize, seats: usize) -> u64;
+    fn word(&mut self, who: Seat) -> u64;
+    fn d20(&mut self, word: u64) -> i32;
+    /// A whole number from 0 up to, but not including, `bound`.
+    fn below(&mut self, word: u64, bound: u32, needed: bool) -> u32;
+    fn total(&mut self, word: u64, dice: &DiceTable, needed: bool) -> i32;
+}
+
+/// SplitMix64's finaliser.
+#[inline(always)]
+fn mix(word: u64) -> u64 {
+    let word = word.wrapping_add(GOLDEN);
+    let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ (word >> 31)
+}
+
+#[inline(always)]
+fn scale(word: u64, bound: u32) -> u32 {
+    ((u128::from(word) * u128::from(bound)) >> 64) as u32
+}
+
+/// As many words as an action turns out to need, all made from its first.
+#[derive(Clone, Copy, Debug)]
+pub struct Hand(u64);
+
+impl Hand {
+    #[inline(always)]
+    pub fn new(word: u64) -> Self {
+        Self(word)
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> u64 {
+        let word = self.0;
+        self.0 = mix(word);
+        word
+    }
+
+    /// Another hand, unrelated to what this one and its other branches give.
+    #[inline(always)]
+    pub fn branch(self, number: u64) -> Self {
+        Self(mix(self.0 ^ (number + 1).wrapping_mul(GOLDEN)))
+    }
+
+    /// The first word serves a d20, a damage total and a choice at once. The d20 takes its top bits.
+    #[inline(always)]
+    pub fn for_d20(self) -> u64 {
+        self.0
+    }
+
+    /// What the d20 leaves.
+    #[inline(always)]
+    pub fn for_total(self) -> u64 {
+        self.0.wrapping_mul(20)
+    }
+
+    /// Multiples of the golden ratio are spread evenly over any run of words that give one d20 and one total.
+    #[inline(always)]
+    pub fn for_choice(self) -> u64 {
+        self.0.wrapping_mul(GOLDEN)
+    }
+}
+
+pub struct SeededDice {
+    seed: u64,
+    streams: Box<[Pcg64Mcg; SEATS]>,
+}
+
+impl SeededDice {
+    pub fn new(seed: u64) -> Self {
+        Self { seed: mix(seed), streams: Box::new(std::array::from_fn(|_| Pcg64Mcg::new(1))) }
+    }
+}
+
+impl DiceSource for SeededDice {
+    #[inline(always)]
+    fn start_scene(&mut self, trial: u64, scene: usize, seats: usize) -> u64 {
+        // Neighbouring states give this generator the same words, so the key is hashed into the state.
+        let key = mix(mix(self.seed.wrapping_add(trial)).wrapping_add(scene as u64));
+        let mut seat_key = key;
+        for stream in &mut self.streams[..seats] {
+            seat_key = seat_key.wrapping_add(GOLDEN);
+            let high = mix(seat_key);
+            *stream = Pcg64Mcg::new(u128::from(high) << 64 | u128::from(high ^ seat_key));
+        }
+        key
+    }
+
+    #[inline(always)]
+    fn word(&mut self, who: Seat) -> u64 {
+        self.streams[usize::from(who)].next_u64()
+    }
+
+    #[inline(always)]
+    fn d20(&mut self, word: u64) -> i32 {
+        scale(word, 20) as i32 + 1
+    }
+
+    #[inline(always)]
+    fn below(&mut self, word: u64, bound: u32, _: bool) -> u32 {
+        scale(word, bound)
+    }
+
+    #[inline(always)]
+    fn total(&mut self, word: u64, dice: &DiceTable, needed: bool) -> i32 {
+        dice.look_up(word).unwrap_or_else(|| roll_one_by_one(&dice.source.dice, Hand(word).branch(0), needed))
+    }
+}
+
+#[cold]
+fn roll_one_by_one(dice: &Dice, mut hand: Hand, needed: bool) -> i32 {
+    let mut total = dice.modifier;
+    for term in dice.terms.iter().filter(|_| needed) {
+        let rolls = (0..term.count).map(|_| scale(hand.next(), term.sides) + 1);
+        let sum = match term.keep {
+            Keep::All => rolls.sum(),
+            Keep::Highest(kept) => sum_of_kept(rolls, (1..=term.sides).rev(), kept),
+            Keep::Lowest(kept) => sum_of_kept(rolls, 1..=term.sides, kept),
+        } as i32;
+        total += if term.negative { -sum } else { sum };
+    }
+    total
+}
+
+fn sum_of_kept(rolls: impl Iterator<Item = u32>, best_first: impl Iterator<Item = u32>, mut kept: u32) -> u32 {
+    let mut showing = [0_u32; Dice::MAX_SIDES as usize + 1];
+    rolls.for_each(|face| showing[face as usize] += 1);
+    let take = |face: u32| {
+        let taken = showing[face as usize].min(kept);
+        kept -= taken;
+        taken * face
+    };
+    best_first.map(take).sum()
+}

@@ -1,0 +1,147 @@
+//! What a watcher is told. A combatant is named by its index in the plan's labels.
+
+use super::Outcome;
+use crate::plan::Throw;
+use crate::scenario::system::{Grant, Restore, RollKind};
+use crate::scenario::{Condition, Stat};
+
+/// `see` should be inlined, so that an event which a watcher ignores costs nothing.
+pub trait Watcher<'p> {
+    /// Whether plain attacks and idle policies may be passed over quickly. It never changes what happens.
+    const SKIMS: bool;
+
+    fn see(&mut self, event: Event<'p>);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event<'p> {
+    SceneBegan {
+        scene: usize,
+    },
+    /// With the party's hit points and points.
+    SceneEnded {
+        scene: usize,
+        passed: bool,
+        hp: u64,
+        points: u64,
+    },
+    RoundBegan {
+        round: u32,
+        surprise: bool,
+    },
+    /// The die is on the table. `about` names the weapon, ability or skill.
+    Rolled {
+        who: usize,
+        kind: RollKind,
+        other: Option<usize>,
+        about: &'p str,
+        throw: Throw,
+    },
+    /// Everyone has had their say.
+    Settled {
+        who: usize,
+        kind: RollKind,
+        throw: Throw,
+    },
+    /// A plain attack's d20, which has no `Rolled`.
+    SkimmedRoll,
+    /// An attack roll's end; `Damaged` follows where there is any damage.
+    Attacked {
+        who: usize,
+        hit: bool,
+        damage: i32,
+    },
+    Damaged {
+        who: usize,
+        amount: i32,
+        hp: i32,
+    },
+    Critical {
+        who: usize,
+    },
+    Saved {
+        who: usize,
+        passed: bool,
+    },
+    /// `spend` and `rule` are indices into the labels.
+    Spent {
+        who: usize,
+        spend: usize,
+        rule: usize,
+        amount: i32,
+        paid: i32,
+        left: i32,
+    },
+    Wasted {
+        who: usize,
+        spend: usize,
+    },
+    /// Points gained, or with a negative `change` lost, other than by spending.
+    Points {
+        who: usize,
+        system: usize,
+        change: i32,
+        now: i32,
+    },
+    /// A party member at the end of the trial, or a foe at the end of its fight.
+    Left {
+        who: usize,
+        dealt: u64,
+        taken: u64,
+        hp: u64,
+        spent: u64,
+        downed: bool,
+        dead: bool,
+    },
+    /// `possible` and `taken` hold the bits of each side's spends.
+    TrialEnded {
+        trial: u64,
+        outcome: Outcome,
+        possible: [u64; 2],
+        taken: [u64; 2],
+        capped: bool,
+    },
+    Note {
+        who: usize,
+        note: Note<'p>,
+    },
+}
+
+/// What only a reader cares about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Note<'p> {
+    Starts {
+        hp: i32,
+    },
+    Uses(&'p str),
+    Healed {
+        amount: i32,
+        hp: i32,
+    },
+    LostHp {
+        amount: i32,
+        hp: i32,
+    },
+    Vim(i32),
+    Down,
+    Dying,
+    Stable,
+    Dead,
+    Awake,
+    DeathSaves {
+        passed: u8,
+        failed: u8,
+    },
+    Suffers(Condition, Option<i32>),
+    Recovers(Condition),
+    Modified(Stat, i32),
+    /// A spend has changed the roll to this.
+    RollIsNow(Throw),
+    Granted(Grant),
+    Restored(Restore),
+    Moved {
+        feet: i32,
+    },
+    /// In a few words, starting with a verb.
+    Does(&'static str),
+}

@@ -1,0 +1,151 @@
+//! Points in hand (G6), limits and counters (G4), and who is worth asking.
+
+use super::dice::DiceSource;
+use super::fighter::{SEATS, Seat};
+use super::{Event, Trial, Watcher, World};
+use crate::plan::{CLOSED, Occasion, PLENTY, Purse, Slot};
+use crate::scenario::Side;
+use crate::scenario::system::{Clock, Moment, RollKind};
+
+impl World<'_> {
+    #[inline(always)]
+    fn pool_row(&self, who: Seat, purse: &Purse) -> usize {
+        if purse.shared { SEATS + self[who].side as usize } else { who.into() }
+    }
+
+    #[inline(always)]
+    pub fn points(&self, who: Seat, purse: &Purse) -> i32 {
+        self.pools[self.pool_row(who, purse)][purse.system]
+    }
+
+    #[inline(always)]
+    pub fn put_points(&mut self, who: Seat, purse: &Purse, points: i32) {
+        let row = self.pool_row(who, purse);
+        let before = std::mem::replace(&mut self.pools[row][purse.system], points);
+        if before.min(PLENTY as i32) != points.min(PLENTY as i32) {
+            let holders = if purse.shared { self.seats(self[who].side) } else { who..who + 1 };
+            holders.for_each(|holder| self.refresh_interest(holder));
+        }
+    }
+
+    /// For a side that has just taken its seats.
+    #[inline(never)]
+    pub fn fill_pools(&mut self, side: Side) {
+        let (seats, slots) = (self.seats(side), self.plan.slots);
+        self.slots[usize::from(seats.start) * slots..usize::from(seats.end) * slots].fill((0, 0));
+        let mut listening = 0;
+        // Backwards, so that a shared pool starts at what its first holder would have.
+        for who in seats.rev() {
+            for purse in &self[who].profile.purses {
+                self.pools[self.pool_row(who, purse)][purse.system] = purse.start;
+            }
+            listening |= self.fresh_listening[usize::from(self[who].id)];
+        }
+        self.team_mut(side).listening = listening;
+        if self.plan.shares_pools {
+            self.seats(side).for_each(|who| self.refresh_interest(who));
+        }
+    }
+
+    pub fn party_points(&self) -> u64 {
+        let mut shared = [0; super::world::SYSTEMS];
+        let mut own = 0;
+        for who in self.seats(Side::Party) {
+            for purse in &self[who].profile.purses {
+                match self.points(who, purse) as u64 {
+                    points if purse.shared => shared[purse.system] = points,
+                    points => own += points,
+                }
+            }
+        }
+        own + shared.iter().sum::<u64>()
+    }
+
+    /// Works out again where a holder is worth asking, after a change in its points.
+    pub fn refresh_interest(&mut self, who: Seat) {
+        let mut fighter = self[who];
+        let offered = fighter.take_interest(|purse| self.points(who, purse));
+        (self[who].ruled, self[who].affordable, self[who].filters) =
+            (fighter.ruled, fighter.affordable, fighter.filters);
+        self.team_mut(fighter.side).listening |= offered;
+    }
+
+    /// Whether a holder could spend or earn here, or could learn that a spend is possible.
+    #[inline(always)]
+    pub fn wants(&self, who: Seat, occasion: Occasion) -> bool {
+        let fighter = &self[who];
+        let unseen = fighter.affordable & self.team(fighter.side).unseen;
+        fighter.ruled & occasion.bit() != 0 || unseen != 0 && fighter.profile.station(occasion).spends & unseen != 0
+    }
+
+    /// Which turn of a clock it is for a holder.
+    #[inline(always)]
+    fn turn_of(&self, who: Seat, clock: Clock) -> u64 {
+        match clock {
+            Clock::Round => (self.scene_number as u64) << 32 | u64::from(self.turns_started(who)),
+            Clock::Fight => self.scene_number as u64,
+            Clock::Day => self.scene.days.into(),
+            Clock::Session => self.scene.sessions.into(),
+            Clock::Level => self.scene.levels.into(),
+            Clock::Adventure => 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn count(&self, who: Seat, slot: Slot) -> i32 {
+        let (turn, count) = self.slots[usize::from(who) * self.plan.slots + slot.index];
+        if turn == self.turn_of(who, slot.clock) { count } else { 0 }
+    }
+
+    pub fn raise_count(&mut self, who: Seat, slot: Slot) {
+        let raised = (self.turn_of(who, slot.clock), self.count(who, slot).saturating_add(1));
+        self.slots[usize::from(who) * self.plan.slots + slot.index] = raised;
+    }
+
+    /// A limit per fight does not bind outside one.
+    #[inline(always)]
+    pub fn binds(&self, limit: Slot) -> bool {
+        self.in_fight || limit.clock != Clock::Fight
+    }
+}
+
+impl super::fighter::Fighter<'_> {
+    /// Notes where it is worth asking with these points in hand. Returns the occasions at which it has any offer.
+    #[inline(always)]
+    pub fn take_interest(&mut self, points: impl Fn(&Purse) -> i32) -> u64 {
+        let mut offered = 0;
+        (self.ruled, self.affordable) = (0, 0);
+        for purse in &self.profile.purses {
+            let tier = (points(purse) as usize).min(PLENTY);
+            self.ruled |= purse.ruled[tier];
+            self.affordable |= purse.affordable[tier];
+            offered |= purse.offered[tier];
+        }
+        for (index, moment) in [Moment::OwnRoll, Moment::Attacked].into_iter().enumerate() {
+            let is_open = self.ruled & Occasion::roll(moment, RollKind::Attack).bit() != 0;
+            self.filters[index] = if is_open { &self.profile.filters[index] } else { &CLOSED };
+        }
+        offered
+    }
+}
+
+impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
+    /// Adds points, or takes them away. Those past the cap are earned and lost at once. Returns whether any were kept.
+    #[inline(always)]
+    pub(super) fn earn(&mut self, who: Seat, purse: &Purse, points: i32) -> bool {
+        let before = self.world.points(who, purse);
+        let uncapped = (before + points).max(0);
+        let now = uncapped.min(purse.cap.max(before));
+        self.world.put_points(who, purse, now);
+        for (change, now) in [(uncapped - before, uncapped), (now - uncapped, now)] {
+            if change != 0 {
+                self.watcher.see(Event::Points { who: self.id(who), system: purse.system, change, now });
+            }
+        }
+        now > before
+    }
+
+    pub(super) fn set_points(&mut self, who: Seat, purse: &Purse, points: i32) -> bool {
+        self.earn(who, purse, points.max(0) - self.world.points(who, purse))
+    }
+}

@@ -1,0 +1,266 @@
+//! A turn of a move and a standard action (B2), and the actions that spends grant.
+
+use super::dice::DiceSource;
+use super::fighter::{Health, Seat, flag};
+use super::ground::Chore;
+use super::situation::Situation;
+use super::{Note, Trial, Watcher, World};
+use crate::plan::Occasion;
+use crate::scenario::system::{Grant, Moment};
+use crate::scenario::{Action, Reload};
+
+/// The most actions that spends can add to one turn, so that a spend which earns itself back still ends.
+const MOST_GRANTS: u32 = 50;
+
+/// What is left of a turn.
+#[derive(Clone, Copy)]
+pub struct Actions {
+    pub moves: bool,
+    pub standard: bool,
+}
+
+impl Actions {
+    const TURN: Self = Self { moves: true, standard: true };
+    pub const STANDARD: Self = Self { moves: false, standard: true };
+    const MOVE: Self = Self { moves: true, standard: false };
+
+    pub fn allow(self, action: Action) -> bool {
+        match action {
+            Action::Free => true,
+            Action::Move => self.moves || self.standard,
+            Action::Standard => self.standard,
+            Action::Full => self.moves && self.standard,
+        }
+    }
+
+    /// Uses one up, if it is there.
+    pub fn take(&mut self, action: Action) -> bool {
+        let allowed = self.allow(action);
+        match action {
+            _ if !allowed => {}
+            Action::Free => {}
+            Action::Move if self.moves => self.moves = false,
+            Action::Move | Action::Standard => self.standard = false,
+            Action::Full => (self.moves, self.standard) = (false, false),
+        }
+        allowed
+    }
+}
+
+impl World<'_> {
+    /// Whether the turn is a full attack on which nobody has anything to say until the dice roll.
+    #[inline(always)]
+    pub fn has_plain_turn(&self, who: Seat) -> bool {
+        let fighter = &self[who];
+        let mut unusual = u64::from(fighter.flags & flag::UNUSUAL_TURN);
+        if self.has_points {
+            let own = Occasion::of(Moment::TurnStart).bit() | Occasion::of(Moment::TurnEnd).bit();
+            unusual |= fighter.ruled & own
+                | fighter.affordable & fighter.profile.turn_spends & self.team(fighter.side).unseen
+                | self.team(fighter.side.other()).listening & Occasion::of(Moment::EnemyTurn).bit();
+        }
+        unusual == 0
+    }
+}
+
+impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
+    #[inline(always)]
+    pub(super) fn plain_turn(&mut self, who: Seat) {
+        let fighter = &mut self.world[who];
+        fighter.flags &= !flag::FLAT_FOOTED;
+        for swing in fighter.swings {
+            let hand = self.hand(who);
+            let target = self.usual_target(who, hand);
+            if !self.attack(who, target, swing, hand) {
+                return self.finish_disturbed_turn(who, swing);
+            }
+        }
+    }
+
+    /// Goes on with a plain turn after something has happened that may have made it less plain.
+    #[inline(always)]
+    fn finish_disturbed_turn(&mut self, who: Seat, last: &crate::plan::Swing) {
+        let swings = self.world[who].swings;
+        if !swings.last().is_some_and(|end| std::ptr::eq(end, last)) {
+            let done = swings.iter().position(|swing| std::ptr::eq(swing, last)).map_or(0, |index| index + 1);
+            self.attack_with_each(who, &swings[done..]);
+        }
+        if self.world.has_points {
+            self.end_turn(who);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn regular_turn(&mut self, who: Seat) {
+        if self.world[who].stands() && self.world.has_points {
+            let enemies = self.world.enemy_side(who);
+            if self.world.team(enemies).listening & Occasion::of(Moment::EnemyTurn).bit() != 0 {
+                self.ask_side(enemies, &mut Situation { other: Some(who), ..Situation::at(Moment::EnemyTurn) });
+            }
+        }
+        if self.begin_turn(who) {
+            self.whole_turn(who, true);
+        }
+    }
+
+    pub(super) fn surprise_turn(&mut self, who: Seat) {
+        if self.begin_turn(who) {
+            self.start_turn(who);
+            self.act(who, Actions::STANDARD);
+            self.end_turn(who);
+        }
+    }
+
+    /// What happens as a regular turn comes round. Returns whether the combatant can act.
+    #[inline(always)]
+    fn begin_turn(&mut self, who: Seat) -> bool {
+        if self.world.over {
+            return false;
+        }
+        self.world[who].set(flag::FLAT_FOOTED | flag::WATCHING, false);
+        if self.world[who].health == Health::Dying {
+            self.dying_turn(who);
+        }
+        if self.world[who].profile.budget.is_some() {
+            self.refill_budget(who);
+        }
+        if self.world[who].stands() && !self.world[who].can_act() {
+            self.note(who, Note::Does("cannot act"));
+        }
+        self.world.can_go_on(who)
+    }
+
+    #[inline(always)]
+    fn whole_turn(&mut self, who: Seat, regular: bool) {
+        self.start_turn(who);
+        match &self.world[who].profile.budget {
+            Some(budget) if regular => self.budget_turn(who, budget),
+            Some(_) => self.act(who, Actions::STANDARD),
+            None => self.act(who, Actions::TURN),
+        }
+        self.end_turn(who);
+    }
+
+    #[inline(always)]
+    fn start_turn(&mut self, who: Seat) {
+        self.offer_moment(who, Moment::TurnStart);
+    }
+
+    #[inline(always)]
+    fn end_turn(&mut self, who: Seat) {
+        if self.world.can_go_on(who) {
+            self.offer_moment(who, Moment::TurnEnd);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn offer_moment(&mut self, who: Seat, moment: Moment) {
+        if self.world.wants(who, Occasion::of(moment)) {
+            self.ask(who, &mut Situation::at(moment), &mut 0);
+        }
+    }
+
+    /// Stands up, then takes a second wind, or the first ability that fits, or else attacks.
+    pub(super) fn act(&mut self, who: Seat, mut left: Actions) {
+        if !self.world.can_go_on(who) {
+            return;
+        }
+        if self.world.can_stand_up(who) && left.take(Action::Move) {
+            self.do_chore(who, Chore::StandUp);
+        }
+        if self.world.needs_second_wind(who) && left.take(Action::Standard) {
+            return self.second_wind(who);
+        }
+        let out_of_range = self.use_abilities(who, &mut left);
+        if self.world[who].profile.written.finish_downed && left.allow(Action::Full) && self.finish_someone(who) {
+            return;
+        }
+        while self.world.can_go_on(who)
+            && let Some(chore) = self.world.next_chore(who, out_of_range)
+        {
+            if !left.take(if chore == Chore::Reload(Reload::Complex) { Action::Full } else { Action::Move }) {
+                return;
+            }
+            self.do_chore(who, chore);
+        }
+        let swings = self.world.usable_swings(who);
+        if left.allow(Action::Full) {
+            self.attack_with_each(who, swings);
+        } else if left.standard {
+            self.attack_with_each(who, &swings[..swings.len().min(1)]);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn attack_with_each(&mut self, who: Seat, swings: &'p [crate::plan::Swing]) {
+        for swing in swings {
+            if !self.world.can_go_on(who) {
+                return;
+            }
+            if self.world.is_loaded(who, swing) {
+                let hand = self.hand(who);
+                if let Some(target) = self.choose_target(who, swing.range, hand) {
+                    self.attack(who, target, swing, hand);
+                }
+            }
+        }
+    }
+
+    /// Queues an action, to be taken as soon as the one under way is over. Returns whether it will be.
+    pub(super) fn grant(&mut self, who: Seat, grant: Grant, prompted_by: Option<Seat>) -> bool {
+        let allowed = self.take_step();
+        if allowed {
+            self.granted.push((who, grant, prompted_by));
+        }
+        allowed
+    }
+
+    /// Counts one more action that a spend adds to this turn. Returns whether there is room for it.
+    pub(super) fn take_step(&mut self) -> bool {
+        if self.world.fight.is_none() || self.world.over {
+            return false;
+        }
+        let now = self.world.now;
+        self.steps = (now, if self.steps.0 == now { self.steps.1 + 1 } else { 1 });
+        self.world.capped |= self.steps.1 > MOST_GRANTS;
+        self.steps.1 <= MOST_GRANTS
+    }
+
+    #[inline(always)]
+    pub(super) fn take_granted(&mut self) {
+        if !self.granted.is_empty() {
+            self.take_granted_actions();
+        }
+    }
+
+    #[inline(never)]
+    fn take_granted_actions(&mut self) {
+        while !self.granted.is_empty() {
+            let (who, grant, prompted_by) = self.granted.remove(0);
+            if !self.world.can_go_on(who) {
+                continue;
+            }
+            self.note(who, Note::Granted(grant));
+            match grant {
+                Grant::Turn => {
+                    self.world[who].set(flag::FLAT_FOOTED, false);
+                    self.whole_turn(who, false);
+                }
+                Grant::Standard => self.act(who, Actions::STANDARD),
+                Grant::Move => self.act(who, Actions::MOVE),
+                Grant::Attack => self.single_attack(who, prompted_by),
+            }
+        }
+    }
+
+    fn single_attack(&mut self, who: Seat, prompted_by: Option<Seat>) {
+        let Some(swing) = self.world.ready_swing(who) else { return };
+        match prompted_by.filter(|&enemy| self.world.can_strike(who, enemy, swing.range)) {
+            Some(enemy) => {
+                let hand = self.hand(who);
+                self.attack(who, enemy, swing, hand);
+            }
+            None => self.attack_with_each(who, std::slice::from_ref(swing)),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! For each number needed, the faces of an attack's die on which any of a holder's rules could fire.
+//! Most attacks fall outside them, and so never ask a policy.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use super::{Facts, Formula, Menu, Slot, Station, Throw, View};
+use crate::scenario::system::{Timing, Variable};
+
+const LOWEST_NEED: i32 = -24;
+const ROWS: usize = 64;
+/// A row starts out letting every face through; bit 0, which is no face, says that it has not been worked out.
+const UNKNOWN: u32 = u32::MAX;
+
+/// Each row is a pure function of the plan, so threads may race to fill it.
+#[derive(Debug)]
+pub struct Filter([AtomicU32; ROWS]);
+
+/// The filter of someone who has nothing to spend.
+pub static CLOSED: Filter = Filter([const { AtomicU32::new(0) }; ROWS]);
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self([const { AtomicU32::new(UNKNOWN) }; ROWS])
+    }
+}
+
+impl Filter {
+    /// Needs beyond the table share its last row, which is never narrowed.
+    #[inline(always)]
+    fn row(need: i32) -> usize {
+        ((need - LOWEST_NEED) as u32 as usize).min(ROWS - 1)
+    }
+
+    /// Bit N is set if a natural N is worth asking about. `need` is as the holder believes it.
+    #[inline(always)]
+    pub fn faces(&self, need: i32) -> u32 {
+        self.0[Self::row(need)].load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub fn learn(&self, station: &Station, need: i32, doubt: i32, wants_success: bool) {
+        if self.faces(need) == UNKNOWN && Self::row(need) < ROWS - 1 {
+            self.0[Self::row(need)].store(open_faces(station, need, doubt, wants_success), Relaxed);
+        }
+    }
+}
+
+#[cold]
+fn open_faces(station: &Station, need: i32, doubt: i32, wants_success: bool) -> u32 {
+    let open = |&natural: &i32| {
+        let throw = Throw::new(natural, 0, need, true);
+        let earns = |condition: &Formula| {
+            // With spends about, the die that an earning sees may not be this one; they open the face themselves.
+            !condition.knowing(&|name| (name == Variable::Natural).then_some(natural.into())).never_holds()
+        };
+        let spends = |menu: &Menu| match menu.timing {
+            // The player will know the true number, which is any of those around the believed one.
+            Timing::AfterResult => (-doubt..=doubt).any(|error| {
+                may_fire(menu, &View { throw: throw.with_target_moved(error), seen: true, doubt: 0, wants_success })
+            }),
+            timing => may_fire(menu, &View { throw, seen: timing != Timing::BeforeRoll, doubt, wants_success }),
+        };
+        station.earnings.iter().any(|earning| earns(&earning.condition)) || station.menus.iter().any(spends)
+    };
+    (1..=20).filter(open).map(|natural| 1 << natural).sum()
+}
+
+fn may_fire(menu: &Menu, view: &View) -> bool {
+    menu.rules.iter().any(|rule| {
+        let offer = &menu.offers[rule.offer];
+        let odds = || (offer.memo.is_some() && offer.max_amount.is_none()).then(|| offer.odds(view, 0, &NoFacts));
+        let known = |name| match name {
+            Variable::Natural if view.seen => Some(view.throw.natural.into()),
+            Variable::Short if view.seen => Some(view.short()),
+            Variable::Chance => Some(view.chance()),
+            Variable::Gain => odds().map(|odds| odds.gain.into()),
+            Variable::Loss => odds().map(|odds| odds.loss.into()),
+            _ => None,
+        };
+        !rule.condition.knowing(&known).never_holds()
+    })
+}
+
+/// For effects that read nothing but the roll.
+pub struct NoFacts;
+
+impl Facts for NoFacts {
+    fn variable(&self, _: Variable) -> f64 {
+        f64::NAN
+    }
+
+    fn counter(&self, _: Slot) -> f64 {
+        0.0
+    }
+}

@@ -1,0 +1,90 @@
+//! The names whose values cannot change for one combatant in one scenario. Folding them in closes every
+//! occasion at which the combatant has nothing to decide.
+
+use crate::scenario::system::{Variable, Verb};
+use crate::scenario::{Ability, Borrowed, Combatant, Condition, Posture, Recipients, Scenario, SceneKind, Side};
+
+/// What can happen anywhere in a scenario.
+pub struct Outlook {
+    single_scene: bool,
+    has_distance: bool,
+    inflicted: Vec<Condition>,
+    disabling_attacks: bool,
+}
+
+impl Outlook {
+    pub fn of(scenario: &Scenario) -> Self {
+        let abilities = || scenario.party.iter().chain(&scenario.foes).flat_map(|combatant| &combatant.abilities);
+        let effects = scenario.systems.iter().flat_map(|system| &system.spends).flat_map(|spend| &spend.effects);
+        let by_spends = effects.filter_map(|effect| match effect.verb {
+            Verb::Inflict { condition, .. } => Some(condition),
+            _ => None,
+        });
+        let apart = |kind: &SceneKind| matches!(kind, SceneKind::Fight(fight) if fight.distance > 0);
+        Self {
+            single_scene: scenario.scenes.iter().map(|scene| u64::from(scene.repeat)).sum::<u64>() == 1,
+            has_distance: scenario.scenes.iter().any(|scene| apart(&scene.kind)),
+            inflicted: abilities().filter_map(|ability| ability.condition).chain(by_spends).collect(),
+            disabling_attacks: abilities()
+                .any(|ability| ability.condition.is_some() && ability.on == Recipients::Enemies),
+        }
+    }
+}
+
+pub struct Fixed<'a> {
+    pub combatant: &'a Combatant,
+    pub side: Side,
+    pub level: i32,
+    pub mean_damage: f64,
+    pub vim: i32,
+    pub outlook: &'a Outlook,
+}
+
+impl Fixed<'_> {
+    pub fn value(&self, name: Variable) -> Option<f64> {
+        use Variable::*;
+        let Self { combatant, outlook, .. } = self;
+        let zero_if = |settled: bool| settled.then_some(0.0);
+        let lacks = |test: &dyn Fn(&Ability) -> bool| !combatant.abilities.iter().any(test);
+        let borrows_no = |what| zero_if(lacks(&|ability| ability.borrowed == Some(what)));
+        match name {
+            Level => Some(self.level.into()),
+            Luck => Some(combatant.luck.into()),
+            LuckBonus => Some((combatant.luck - 10).div_euclid(2).into()),
+            WillpowerScore => Some(combatant.willpower_score.into()),
+            NoteKeeper => Some(combatant.note_keeper.into()),
+            SelfDamage => Some(self.mean_damage),
+            SelfMagic => Some(combatant.attacks.iter().map(|attack| attack.line.magic).max().unwrap_or(0).into()),
+            HasProperty => Some(combatant.weapon_property.is_some().into()),
+            TopSpellLevel => Some(self.top_spell_level().into()),
+            FightsLeft | FightsBeforeRest | FightsBeforeSession | ChecksLeft => zero_if(outlook.single_scene),
+            Gap => zero_if(!outlook.has_distance),
+            NeedsMove => zero_if(!outlook.has_distance && self.is_always_ready()),
+            FoesHelpless => zero_if(self.side == Side::Party && !outlook.inflicted.contains(&Condition::Helpless)),
+            Disabling => zero_if(!outlook.disabling_attacks && outlook.inflicted.is_empty()),
+            SelfVim => zero_if(self.vim == 0),
+            SelfReserves | ReservesSpent => zero_if(combatant.reserves == 0),
+            SpellsSpent | SpellsLeft => zero_if(lacks(&|ability| ability.spell_level.is_some())),
+            SignaturesSpent => zero_if(lacks(&|ability| ability.signature)),
+            SpentRank => lacks(&|ability| ability.signature).then_some(f64::NAN),
+            LockedFeats => borrows_no(Borrowed::Feat),
+            LockedItems => borrows_no(Borrowed::Item),
+            LockedSpells => borrows_no(Borrowed::Spell),
+            CanManifest => zero_if(lacks(&|ability| ability.opener || !ability.helps.is_empty())),
+            _ => None,
+        }
+    }
+
+    fn top_spell_level(&self) -> u32 {
+        let own = self.combatant.abilities.iter().filter(|ability| ability.borrowed.is_none());
+        let slots = (0..).zip(self.combatant.slots).filter(|(_, slots)| slots.is_some_and(|slots| slots > 0));
+        own.filter_map(|ability| ability.spell_level).chain(slots.map(|(level, _)| level)).max().unwrap_or(0)
+    }
+
+    fn is_always_ready(&self) -> bool {
+        self.combatant.drawn
+            && self.combatant.posture == Posture::Standing
+            && self.combatant.attacks.iter().all(|attack| attack.reload.is_none())
+            && !self.outlook.inflicted.contains(&Condition::Prone)
+    }
+}

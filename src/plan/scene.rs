@@ -1,0 +1,140 @@
+//! The scenes in the order that they are played, one for each repeat.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::translate::Shared;
+use super::{DiceTable, SceneLabel};
+use crate::scenario::{Award, Check, Fight, Scenario, SceneKind, Who};
+
+#[derive(Clone, Debug)]
+pub struct ScenePlan {
+    pub play: Play,
+    /// How many long rests, new game sessions and new levels there have been, this scene included.
+    pub days: u32,
+    pub sessions: u32,
+    pub levels: u32,
+    pub ahead: Ahead,
+}
+
+/// What is still to come after a scene.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ahead {
+    pub fights: u32,
+    pub fights_before_rest: u32,
+    pub fights_before_session: u32,
+    pub checks: u32,
+}
+
+#[derive(Clone, Debug)]
+pub enum Play {
+    Fight(Arc<FightPlan>),
+    Check(Arc<CheckPlan>),
+    ShortRest,
+    LongRest,
+    Breather,
+    NewSession { carry: bool },
+    LevelUp,
+    Award(Award),
+}
+
+#[derive(Debug)]
+pub struct FightPlan {
+    pub written: Fight,
+    /// Indices into the plan's cast.
+    pub foes: Vec<usize>,
+    /// The stretch of the line that must be climbed.
+    pub climb: Range<i32>,
+}
+
+#[derive(Debug)]
+pub struct CheckPlan {
+    pub written: Check,
+    pub skill: Option<usize>,
+    pub damage: Option<DiceTable>,
+}
+
+/// `first_copies` gives the cast index of each foe's first copy.
+pub fn plan_scenes(
+    scenario: &Scenario,
+    first_copies: &[usize],
+    shared: &mut Shared,
+) -> (Vec<ScenePlan>, Vec<SceneLabel>) {
+    let (mut plans, mut labels) = (Vec::new(), Vec::new());
+    let (mut days, mut sessions, mut levels) = (0, 0, 0);
+    for scene in &scenario.scenes {
+        let (kind, play) = match &scene.kind {
+            SceneKind::Fight(fight) => ("fight", Play::Fight(Arc::new(plan_fight(fight, first_copies)))),
+            SceneKind::Check(check) => ("check", Play::Check(Arc::new(plan_check(check, shared)))),
+            SceneKind::ShortRest => ("short-rest", Play::ShortRest),
+            SceneKind::LongRest => ("long-rest", Play::LongRest),
+            SceneKind::Breather => ("breather", Play::Breather),
+            SceneKind::NewSession { carry } => ("new-session", Play::NewSession { carry: *carry }),
+            SceneKind::LevelUp => ("level-up", Play::LevelUp),
+            SceneKind::Award(award) => ("award", Play::Award(award.clone())),
+        };
+        let name = scene.name.as_deref().unwrap_or(kind);
+        for repeat in 1..=scene.repeat {
+            days += u32::from(matches!(play, Play::LongRest));
+            sessions += u32::from(matches!(play, Play::NewSession { carry: false }));
+            levels += u32::from(matches!(play, Play::LevelUp));
+            plans.push(ScenePlan { play: play.clone(), days, sessions, levels, ahead: Ahead::default() });
+            let name = if scene.repeat > 1 { format!("{name} {repeat}") } else { name.to_owned() };
+            labels.push(SceneLabel { name, kind: kind.to_owned() });
+        }
+    }
+    let mut ahead = Ahead::default();
+    for scene in plans.iter_mut().rev() {
+        scene.ahead = ahead;
+        match &scene.play {
+            Play::Fight(_) => {
+                ahead.fights += 1;
+                ahead.fights_before_rest += 1;
+                ahead.fights_before_session += 1;
+            }
+            Play::Check(check) => ahead.checks += u32::from(check.written.must_pass),
+            Play::LongRest => ahead.fights_before_rest = 0,
+            Play::NewSession { carry: false } => ahead.fights_before_session = 0,
+            _ => {}
+        }
+    }
+    (plans, labels)
+}
+
+fn plan_fight(fight: &Fight, first_copies: &[usize]) -> FightPlan {
+    let mut foes = Vec::new();
+    let mut copies = first_copies.to_vec();
+    for &(foe, count) in &fight.foes {
+        foes.extend(copies[foe]..copies[foe] + count as usize);
+        copies[foe] += count as usize;
+    }
+    let start = (fight.distance - fight.climb) / 2;
+    FightPlan { written: fight.clone(), foes, climb: start..start + fight.climb }
+}
+
+fn plan_check(check: &Check, shared: &mut Shared) -> CheckPlan {
+    CheckPlan {
+        written: check.clone(),
+        skill: check.skill.as_ref().map(|skill| shared.word_number(skill)),
+        damage: check.damage.as_ref().map(|dice| shared.tables.get(dice)),
+    }
+}
+
+impl CheckPlan {
+    /// Whether a party member of this kind may be the one to roll.
+    pub fn is_open_to(&self, kind: usize) -> bool {
+        !matches!(self.written.who, Who::Member(member) if member != kind)
+    }
+}
+
+/// How many copies of each foe there are in the fight that has most of it.
+pub fn most_copies(scenario: &Scenario) -> Vec<u32> {
+    let in_fight = |fight: &Fight, foe| fight.foes.iter().filter(|entry| entry.0 == foe).map(|entry| entry.1).sum();
+    let fights = || {
+        scenario
+            .scenes
+            .iter()
+            .filter_map(|scene| if let SceneKind::Fight(fight) = &scene.kind { Some(fight) } else { None })
+    };
+    (0..scenario.foes.len()).map(|foe| fights().map(|fight| in_fight(fight, foe)).max().unwrap_or(0)).collect()
+}

@@ -1,0 +1,99 @@
+//! A d20 against a target number (B3), and what a spend can do to one (G1, G3).
+
+use super::Formula;
+use crate::scenario::system::{Common, Forced, Reroll, Verb};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Throw {
+    pub natural: i32,
+    pub modifier: i32,
+    pub target: i32,
+    pub one_fails: bool,
+    pub twenty_passes: bool,
+    pub forced: Option<bool>,
+}
+
+impl Throw {
+    /// With `automatic`, a natural 1 fails and a natural 20 passes.
+    #[inline(always)]
+    pub fn new(natural: i32, modifier: i32, target: i32, automatic: bool) -> Self {
+        Self { natural, modifier, target, one_fails: automatic, twenty_passes: automatic, forced: None }
+    }
+
+    pub fn total(&self) -> i32 {
+        self.natural + self.modifier
+    }
+
+    /// The number needed on the die, before natural 1 and 20.
+    #[inline(always)]
+    pub fn need(&self) -> i32 {
+        self.target - self.modifier
+    }
+
+    /// The lowest die that succeeds; 21 if none does.
+    #[inline(always)]
+    pub fn lowest_success(&self) -> i32 {
+        match self.forced {
+            Some(true) => 1,
+            Some(false) => 21,
+            None => self.need().max(1 + i32::from(self.one_fails)).min(21 - i32::from(self.twenty_passes)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn succeeds(&self) -> bool {
+        self.natural >= self.lowest_success()
+    }
+
+    pub fn with_target_moved(self, by: i32) -> Self {
+        Self { target: self.target + by, ..self }
+    }
+
+    /// Carries out an effect on the roll. `number` is its amount, or for a reroll or a dodge the new d20's result.
+    /// `wants_success` says which die is the better one for whoever spends.
+    pub fn change(&mut self, verb: &Verb<Formula>, number: i32, common: &Common, wants_success: bool) {
+        match verb {
+            Verb::Add(_) => {
+                self.modifier += number;
+                self.one_fails &= !(common.rescue_natural_one && number > 0);
+            }
+            Verb::RaiseTarget(_) | Verb::AddDc { .. } => self.target += number,
+            Verb::Reroll(how) => {
+                self.natural = match (how, common.keep_better, wants_success) {
+                    (Reroll::Replace, false, _) => number,
+                    (Reroll::KeepHigher, ..) | (Reroll::Replace, true, true) => self.natural.max(number),
+                    (Reroll::KeepLower, ..) | (Reroll::Replace, true, false) => self.natural.min(number),
+                }
+            }
+            Verb::SetDie(_) => self.natural = number.clamp(1, 20),
+            Verb::Force(forced) => self.forced = Some(*forced == Forced::Success),
+            Verb::Dodge(replaces) if replaces.never_holds() => self.target += (number - 10).max(0),
+            Verb::Dodge(_) => self.target += number - 10,
+            _ => {}
+        }
+    }
+
+    /// This throw as it would stand had one spend, which turned `before` into `after`, not been made.
+    pub fn without(mut self, before: &Self, after: &Self) -> Self {
+        self.modifier -= after.modifier - before.modifier;
+        self.target -= after.target - before.target;
+        self.one_fails |= before.one_fails && !after.one_fails;
+        if self.natural == after.natural {
+            self.natural = before.natural;
+        }
+        if self.forced == after.forced {
+            self.forced = before.forced;
+        }
+        self
+    }
+}
+
+/// The amount of an effect on a roll; `None` where it rolls a d20 or needs no number.
+pub fn roll_amount(verb: &Verb<Formula>) -> Option<&Formula> {
+    match verb {
+        Verb::Add(amount) | Verb::RaiseTarget(amount) | Verb::SetDie(amount) | Verb::AddDc { amount, .. } => {
+            Some(amount)
+        }
+        _ => None,
+    }
+}
