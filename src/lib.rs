@@ -29,6 +29,7 @@ mod api;
 mod cli;
 mod engine;
 mod files;
+mod import;
 mod notation;
 mod output;
 mod plan;

@@ -4,6 +4,7 @@ mod compare;
 mod console;
 mod failure;
 mod flags;
+mod import;
 mod interrupt;
 mod job;
 mod progress;
@@ -34,6 +35,7 @@ enum Command {
     Sweep(sweep::Args),
     Solve(solve::Args),
     Rulings(rulings::Args),
+    Import(import::Args),
 }
 
 impl Command {
@@ -44,6 +46,7 @@ impl Command {
             Self::Sweep(args) => args.execute(),
             Self::Solve(args) => args.execute(),
             Self::Rulings(args) => args.execute(),
+            Self::Import(args) => args.execute(),
         }
     }
 }

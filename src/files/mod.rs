@@ -13,5 +13,5 @@ pub use error::{InputError, Problems, suggest};
 pub use fields::Fields;
 pub use location::Location;
 pub use place::{Origin, Place};
-pub use text::{decode, read_text};
+pub use text::{MAX_FILE_BYTES, decode, read_text};
 pub use tree::{Data, Entry, Node};

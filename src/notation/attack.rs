@@ -48,6 +48,8 @@ impl AttackLine {
     pub const MAX_BONUS: i32 = 1000;
     pub const MAX_MULTIPLIER: i32 = 10;
     pub const MAX_PLUS: usize = 10;
+    /// Feet, for a line that says `ranged` where nothing says how far.
+    pub const USUAL_RANGE: i32 = 30;
 
     /// One plain attack.
     pub fn new(name: impl Into<String>, bonuses: Vec<i32>, damage: Dice) -> Self {

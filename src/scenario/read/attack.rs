@@ -42,10 +42,11 @@ fn read_attack(node: &Node, sneak: Option<&Dice>, problems: &Problems) -> Result
     if !fields.has("reload") {
         fields.refuse("shots", "`shots` counts the attacks between reloads", "add `reload = \"clip\"`, or remove it");
     }
+    let line = read_line(&fields)?;
     Ok(Attack {
-        line: read_line(&fields)?,
         sneak: fields.read("sneak", Node::dice).or_else(|| sneak.cloned()).filter(|dice| *dice != Dice::constant(0)),
-        range: fields.whole("range", 1..=limits::FEET),
+        range: fields.whole("range", 1..=limits::FEET).or(line.ranged.then_some(AttackLine::USUAL_RANGE)),
+        line,
         hands: fields.whole("hands", 1..=2).unwrap_or(1),
         reload,
         shots: fields.whole("shots", 1..=limits::NUMBER as u32).unwrap_or(1),
