@@ -33,6 +33,11 @@ mod import;
 mod notation;
 mod output;
 mod plan;
+/// Public only to the fuzz targets.
+#[cfg(fuzzing)]
+pub mod robustness;
+#[cfg(all(test, not(fuzzing)))]
+mod robustness;
 mod scenario;
 mod study;
 mod tally;

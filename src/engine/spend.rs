@@ -205,7 +205,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 world.can_go_on(holder) && situation.other.is_none_or(|it| world[it].stands())
             }
             Moment::Cast | Moment::AfterCast | Moment::Ability => world[holder].can_act(),
- moment if moment.is_between_scenes() => world[holder].can_act(),
+            moment if moment.is_between_scenes() => world[holder].can_act(),
             _ => world.can_go_on(holder),
         }
     }

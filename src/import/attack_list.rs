@@ -60,7 +60,7 @@ fn standardise(text: &str) -> String {
     let bare = pattern!(
         r"(?i)(",
         BONUSES,
-        r"(?: to hit| melee| ranged)?)[,:]? (?:\d+ \((",
+        r"(?: to hit| melee| ranged)?)(?:, ((?:reach|range) [^,]*))?(?:, one \w+)?[,:.]? (?:\d+ \((",
         DICE,
         r")\)|(",
         DICE,
@@ -68,7 +68,7 @@ fn standardise(text: &str) -> String {
         DICE,
         r"|[a-z]{4,}))*)"
     );
-    bare.replace_all(&text, "$1 ($2$3$4)").into()
+    bare.replace_all(&text, "$1 ($3$4$5) $2").into()
 }
 
 /// The choices that `or` parts, each a list of attacks.
@@ -234,11 +234,11 @@ impl Damage {
 
     /// Damage with words after it that name no simulated type, such as `2d6 divine`.
     fn read_odd(&mut self, piece: &str) -> Result<(), String> {
-        let found = pattern!("^(", DICE, r"|\d+) ([A-Za-z(\[].*)")
+        let found = pattern!("^(", DICE, r"|\d+)(?: ([A-Za-z(\[].*))?$")
             .captures(piece)
             .ok_or_else(|| format!("`{piece}` is not damage"))?;
         self.main.push(ExtraDice::parse(&found[1]).map_err(|error| error.message)?);
-        self.effects.push(found[2].into());
+        self.effects.extend(found.get(2).map(|words| words.as_str().into()));
         Ok(())
     }
 }
