@@ -7,7 +7,9 @@ mod flags;
 mod import;
 mod interrupt;
 mod job;
+mod odds;
 mod progress;
+mod replay;
 mod rulings;
 mod run;
 mod solve;
@@ -36,6 +38,8 @@ enum Command {
     Solve(solve::Args),
     Rulings(rulings::Args),
     Import(import::Args),
+    Replay(replay::Args),
+    Odds(odds::Args),
 }
 
 impl Command {
@@ -47,6 +51,8 @@ impl Command {
             Self::Solve(args) => args.execute(),
             Self::Rulings(args) => args.execute(),
             Self::Import(args) => args.execute(),
+            Self::Replay(args) => args.execute(),
+            Self::Odds(args) => args.execute(),
         }
     }
 }

@@ -49,7 +49,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             return self.stabilise(who);
         }
         self.world[who].hp -= 1;
-        self.note(who, Note::LostHp { amount: 1, hp: self.world[who].hp });
+        self.note(who, Note::Bleeds { hp: self.world[who].hp });
         if self.world[who].hp <= self.world.dead_at(who) {
             self.kill(who);
         }

@@ -122,6 +122,9 @@ pub enum Note<'p> {
         amount: i32,
         hp: i32,
     },
+    Bleeds {
+        hp: i32,
+    },
     Vim(i32),
     Down,
     Dying,
@@ -135,8 +138,8 @@ pub enum Note<'p> {
     Suffers(Condition, Option<i32>),
     Recovers(Condition),
     Modified(Stat, i32),
-    /// A spend has changed the roll to this.
-    RollIsNow(Throw),
+    /// The new die, whether or not it is kept.
+    Rerolled(i32),
     Granted(Grant),
     Restored(Restore),
     Moved {

@@ -134,7 +134,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             let mut done = 0;
             while let Some(choice) = self.world.choose(holder, menu, roll, done) {
                 done |= choice.offer.bit;
-                self.buy(choice, timing, roll);
+                self.buy(choice, roll);
                 spent = true;
             }
         }
@@ -142,7 +142,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     }
 
     #[inline(never)]
-    fn buy(&mut self, choice: Choice<'p>, timing: Timing, roll: &mut Situation<'p>) {
+    fn buy(&mut self, choice: Choice<'p>, roll: &mut Situation<'p>) {
         self.pay(&choice);
         let Choice { holder, purse, offer, amount, .. } = choice;
         let spender = Spender { holder, purse, amount, unneeded: false, spend: offer.label };
@@ -155,7 +155,11 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             let number = match (roll_amount(&effect.verb), &effect.verb) {
                 (Some(amount), _) => whole(self.evaluate(amount, spender, roll)),
                 (None, Verb::Dodge(_)) => self.dodge_roll(holder, roll),
-                (None, Verb::Reroll(_)) if !roll.taken => self.dice.d20(self.spare.next()),
+                (None, Verb::Reroll(_)) if !roll.taken => {
+                    let natural = self.dice.d20(self.spare.next());
+                    self.note(roll.roller, Note::Rerolled(natural));
+                    natural
+                }
                 (None, _) => roll.throw.natural,
             };
             roll.throw.change(&effect.verb, number, &offer.common, wants_success);
@@ -164,9 +168,6 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         }
         if offer.common.carry_to_confirm {
             roll.carried_bonus += roll.throw.modifier - before.modifier;
-        }
-        if timing != Timing::BeforeRoll && roll.throw != before {
-            self.note(roll.roller, Note::RollIsNow(roll.throw));
         }
         self.purchases.push(Purchase { choice, before, after: roll.throw });
     }

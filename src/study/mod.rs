@@ -4,6 +4,7 @@
 //! figures and sentences (`answer`). Only `play` rolls dice, so counts from several machines can be joined in between.
 
 mod answer;
+pub mod odds;
 mod play;
 mod questions;
 mod stats;

@@ -1,0 +1,38 @@
+use super::flags::{ScenarioFlags, count};
+use super::{Failure, console};
+use crate::output::{text, write_replay};
+use crate::plan::Plan;
+
+/// What happened, roll by roll?
+///
+/// Shows the very trial that `run` counts under this number, with each spend and the rule that made it.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pointlab replay skirmish --trial 7")]
+pub struct Args {
+    /// The trial's number, counting from 0
+    #[arg(long, value_name = "N", value_parser = count, default_value = "0")]
+    trial: u64,
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+    /// No warnings on standard error
+    #[arg(long, short)]
+    quiet: bool,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<(), Failure> {
+        let request = self.scenario.request()?;
+        for (index, case) in request.cases().into_iter().enumerate() {
+            let scenario = request.resolve(case.as_deref(), &[])?;
+            let plan = Plan::new(&scenario)?;
+            scenario.warnings.iter().filter(|_| !self.quiet).for_each(|warning| console::warn(warning));
+            let case = case.map(|case| format!(", case {case}")).unwrap_or_default();
+            let title = format!("{}{case}: trial {}, seed {}", scenario.name, self.trial, scenario.seed);
+            console::print_data(|out| {
+                writeln!(out, "{}{}", if index > 0 { "\n" } else { "" }, text::terminal(&title))?;
+                write_replay(&plan, scenario.seed, self.trial, out)
+            })?;
+        }
+        Ok(())
+    }
+}

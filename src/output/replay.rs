@@ -1,0 +1,198 @@
+//! One trial told roll by roll. It watches the same resolver that a run counts.
+
+use std::io::{self, Write};
+
+use super::text;
+use crate::engine::{Event, Note, Outcome, SeededDice, Trial, Watcher};
+use crate::notation::Word;
+use crate::plan::{Plan, Throw};
+use crate::scenario::system::{Grant, Restore, RollKind};
+use crate::study::phrase::counted;
+
+pub fn write_replay(plan: &Plan, seed: u64, trial: u64, out: &mut dyn Write) -> io::Result<()> {
+    let narrator = Narrator { plan, out, written: Ok(()), held: None };
+    let mut played = Trial::new(plan, SeededDice::new(seed), narrator);
+    played.play(trial);
+    played.watcher.written
+}
+
+struct Narrator<'p, 'w> {
+    plan: &'p Plan,
+    out: &'w mut dyn Write,
+    /// The first failure to write, after which nothing more is tried.
+    written: io::Result<()>,
+    /// A roll's line, kept back so that its result can go on the same line if nobody spends.
+    held: Option<String>,
+}
+
+impl<'p> Watcher<'p> for Narrator<'p, '_> {
+    const SKIMS: bool = false;
+
+    fn see(&mut self, event: Event<'p>) {
+        match event {
+            Event::SceneBegan { scene } if self.plan.scenes.len() > 1 => {
+                let label = &self.plan.labels.scenes[scene];
+                let kind =
+                    if label.name.starts_with(&label.kind) { String::new() } else { format!(" ({})", label.kind) };
+                self.heading(&format!("Scene {}: {}{kind}", scene + 1, label.name));
+            }
+            Event::SceneEnded { passed, hp, points, .. } if self.plan.scenes.len() > 1 => {
+                let result = if passed { "Passed" } else { "Not passed" };
+                let (hp, points) = (counted(hp, "hit point"), counted(points, "point"));
+                self.line(&format!("{result}. The party has {hp} and {points}."));
+            }
+            Event::RoundBegan { round, surprise } => {
+                self.heading(&format!("Round {round}{}", if surprise { " (surprise)" } else { "" }));
+            }
+            Event::Rolled { who, kind, other, about, throw } => {
+                self.release();
+                self.held = Some(format!("{}: {}", self.deed(who, kind, other, about), sum(&throw)));
+            }
+            Event::Settled { kind, throw, .. } => self.settle(kind, &throw),
+            Event::Damaged { who, amount, hp } => self.detail(who, &format!("takes {amount} and has {hp} left")),
+            Event::Critical { who } => self.detail(who, "scores a critical"),
+            Event::Spent { who, spend, rule, amount, paid, left } => {
+                let (spend, rule) = (&self.plan.labels.spends[spend], &self.plan.labels.rules[rule]);
+                let amount = if amount > 0 { format!(" {amount}") } else { String::new() };
+                let what = format!("spends {paid} on {}{amount} ({}, {left} left)", spend.spend, spend.system);
+                self.detail(who, &what);
+                self.line(&format!("    by rule {} of {}: {}", rule.number, rule.policy, rule.text));
+            }
+            Event::Wasted { who, spend } => {
+                self.detail(who, &format!("gained nothing by {}", self.plan.labels.spends[spend].spend));
+            }
+            Event::Points { who, system, change, now } => {
+                self.detail(who, &format!("has {now} in {} ({change:+})", self.plan.systems[system]));
+            }
+            Event::TrialEnded { outcome, capped, .. } => self.close(&outcome, capped),
+            Event::Note { who, note } => self.note(who, note),
+            _ => {}
+        }
+    }
+}
+
+/// `14 + 6 = 20`
+fn sum(throw: &Throw) -> String {
+    let sign = if throw.modifier < 0 { '-' } else { '+' };
+    format!("{} {sign} {} = {}", throw.natural, throw.modifier.abs(), throw.total())
+}
+
+impl<'p> Narrator<'p, '_> {
+    fn name(&self, who: usize) -> &'p str {
+        &self.plan.labels.combatants[who].name
+    }
+
+    fn put(&mut self, indent: &str, line: &str) {
+        if self.written.is_ok() {
+            self.written = writeln!(self.out, "{indent}{}", text::terminal(line));
+        }
+    }
+
+    fn release(&mut self) {
+        if let Some(held) = self.held.take() {
+            self.put("  ", &held);
+        }
+    }
+
+    fn heading(&mut self, heading: &str) {
+        self.release();
+        self.put("\n", heading);
+    }
+
+    fn line(&mut self, line: &str) {
+        self.release();
+        self.put("  ", line);
+    }
+
+    fn detail(&mut self, who: usize, what: &str) {
+        self.line(&format!("  {} {what}", self.name(who)));
+    }
+
+    fn deed(&self, who: usize, kind: RollKind, other: Option<usize>, about: &str) -> String {
+        let (name, other) = (self.name(who), other.map_or("", |other| self.name(other)));
+        match kind {
+            RollKind::Attack => format!("{name} attacks {other} with {about}"),
+            RollKind::Confirm => format!("  {name} rolls to confirm"),
+            RollKind::Save => format!("  {name} saves against {about}"),
+            RollKind::Check if about.is_empty() => format!("{name} makes a check"),
+            RollKind::Check => format!("{name} tries {about}"),
+            RollKind::Initiative => format!("{name} rolls initiative"),
+            RollKind::DeathSave => format!("{name} rolls against death"),
+            RollKind::Dodge => format!("  {name} dodges"),
+        }
+    }
+
+    fn settle(&mut self, kind: RollKind, throw: &Throw) {
+        let words = match kind {
+            RollKind::Initiative | RollKind::Dodge => return self.release(),
+            RollKind::Attack => ["miss", "hit"],
+            RollKind::Confirm => ["not confirmed", "confirmed"],
+            _ => ["failed", "passed"],
+        };
+        let why = match throw.forced {
+            Some(_) => ", whatever the die",
+            None if throw.succeeds() == (throw.total() >= throw.target) => "",
+            None if throw.succeeds() => " on a natural 20",
+            None => " on a natural 1",
+        };
+        let result = format!("against {}, {}{why}", throw.target, words[usize::from(throw.succeeds())]);
+        let opening = self.held.take().unwrap_or_else(|| format!("  {}", sum(throw)));
+        self.line(&format!("{opening} {result}"));
+    }
+
+    fn note(&mut self, who: usize, note: Note) {
+        let in_party = self.plan.labels.combatants[who].in_party;
+        let what = match note {
+            Note::Starts { hp } => {
+                return self.line(&format!("{} has {}", self.name(who), counted(hp as u64, "hit point")));
+            }
+            Note::Uses(ability) => return self.line(&format!("{} uses {ability}", self.name(who))),
+            Note::Does(deed) => return self.line(&format!("{} {deed}", self.name(who))),
+            Note::Moved { feet } => return self.line(&format!("{} moves {feet} feet", self.name(who))),
+            Note::Bleeds { hp } => return self.line(&format!("{} bleeds to {hp}", self.name(who))),
+            Note::Rerolled(natural) => format!("rolls the die again: {natural}"),
+            Note::Healed { amount, hp } => format!("heals {amount} and has {hp}"),
+            Note::LostHp { amount, hp } => format!("gives up {} and has {hp}", counted(amount as u64, "hit point")),
+            Note::Vim(left) => format!("has {left} Vim"),
+            Note::Down => "is down".to_owned(),
+            Note::Dying => "is down and dying".to_owned(),
+            Note::Stable => "is stable".to_owned(),
+            Note::Dead => if in_party { "dies" } else { "falls" }.to_owned(),
+            Note::Awake => "is back in the fight".to_owned(),
+            Note::DeathSaves { passed, failed } => format!("has passed {passed} and failed {failed}"),
+            Note::Suffers(condition, None) => format!("is {}", condition.word()),
+            Note::Suffers(condition, Some(rounds)) => {
+                format!("is {} for {}", condition.word(), counted(rounds as u64, "round"))
+            }
+            Note::Recovers(condition) => format!("stops being {}", condition.word()),
+            Note::Modified(stat, by) => format!("has {by:+} to {}", stat.word()),
+            Note::Granted(Grant::Turn) => "takes an extra turn".to_owned(),
+            Note::Granted(Grant::Attack) => "takes an extra attack".to_owned(),
+            Note::Granted(action) => format!("takes an extra {} action", action.word()),
+            Note::Restored(Restore::Spells) => "regains all spells".to_owned(),
+            Note::Restored(Restore::Reserve) => "regains a Reserve".to_owned(),
+            Note::Restored(Restore::Signature) => "regains a Signature".to_owned(),
+            Note::Restored(rest) => format!("has the good of a {}", rest.word().replace('-', " ")),
+        };
+        self.detail(who, &what);
+    }
+
+    fn close(&mut self, outcome: &Outcome, capped: bool) {
+        let result = match (outcome.won, outcome.drawn) {
+            (true, _) => "The party wins",
+            (_, true) => "A draw",
+            _ => "The party loses",
+        };
+        self.heading(&format!("{result}, and {}.", if outcome.died { "someone has died" } else { "nobody has died" }));
+        let Outcome { rounds, damage_dealt, damage_taken, points_spent, points_wasted, points_left, .. } = outcome;
+        self.line(&format!("rounds {rounds}, damage dealt {damage_dealt}, damage taken {damage_taken}"));
+        if !self.plan.systems.is_empty() {
+            self.line(&format!(
+                "points spent {points_spent}, points wasted {points_wasted}, points left {points_left}"
+            ));
+        }
+        if capped {
+            self.line("A turn was cut short at the cap on extra actions.");
+        }
+    }
+}
