@@ -23,6 +23,8 @@ struct Casting<'p> {
     hand: Hand,
     /// Damage that needs no attack roll is rolled once, for all targets.
     damage: Option<i32>,
+    /// Whether a target has failed a save that it would have passed at the written DC.
+    dc_told: bool,
 }
 
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
@@ -71,7 +73,10 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     pub(super) fn use_at_once(&mut self, who: Seat, ability: &'p AbilityPlan) -> bool {
         let allowed = self.take_step();
         if allowed {
+            // An opener is bought before the fight, but its rolls are part of it.
+            let was_in_fight = std::mem::replace(&mut self.world.in_fight, true);
             self.use_ability(who, ability);
+            self.world.in_fight = was_in_fight;
         }
         allowed
     }
@@ -89,7 +94,15 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         };
         self.note(caster, Note::Uses(&written.name));
         let is_spell = written.spell_level.is_some() && self.world.has_points;
-        let mut casting = Casting { caster, ability, changes: Changes::default(), hand: hand.branch(0), damage: None };
+        let mut casting = Casting {
+            caster,
+            ability,
+            changes: Changes::default(),
+            hand: hand.branch(0),
+            damage: None,
+            dc_told: false,
+        };
+        let earlier_dcs = self.raised_dcs.len();
         if is_spell && self.world.wants(caster, Occasion::of(Moment::Cast)) {
             casting.changes = self.declare_spell(&casting, &targets);
         }
@@ -97,6 +110,11 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         for (index, &target) in targets.iter().enumerate() {
             if self.world[target].lives() {
                 self.affect(&mut casting, target, index == 0);
+            }
+        }
+        while self.raised_dcs.len() > earlier_dcs {
+            if let Some(choice) = self.raised_dcs.pop().filter(|_| !casting.dc_told) {
+                self.waste(&choice);
             }
         }
         let after =
@@ -169,9 +187,11 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         hand = hand.branch(9);
         let mut saved = false;
         if let Some(mut throw) = ability.written.save {
-            throw.dc += casting.changes.dc_for_all + if is_first { casting.changes.dc_for_first } else { 0 };
+            let raised = casting.changes.dc_for_all + if is_first { casting.changes.dc_for_first } else { 0 };
+            throw.dc += raised;
             let mut save = self.save_against(caster, target, ability, throw);
             saved = self.roll_save(&mut save, &ability.written.name, hand);
+            casting.dc_told |= !saved && save.throw.with_target_moved(-raised).succeeds();
             damage = match throw.on_save {
                 _ if !saved => save.changes.applied_to(damage),
                 _ if save.changes.avoids_effect || !save.has_partial_effect => 0,

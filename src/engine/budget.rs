@@ -74,7 +74,10 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     pub(super) fn budget_turn(&mut self, who: Seat, budget: &'p Budget) {
         let goes_on = |trial: &Self| !trial.world.turn.ended && trial.world.can_go_on(who);
         while goes_on(self) {
-            self.offer_moment(who, Moment::BeforeAction);
+            // A dedicated turn has no room for a feint or any other second kind of action.
+            if !self.world.turn.dedicated {
+                self.offer_moment(who, Moment::BeforeAction);
+            }
             if !goes_on(self) || !self.budget_action(who, budget) {
                 break;
             }
@@ -104,7 +107,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 continue;
             }
             if !self.world.has_target_for(who, ability) {
-                out_of_range = out_of_range.or(ability.written.range);
+                out_of_range = out_of_range.or(Some(ability.written.range.unwrap_or(i32::MAX)));
             } else if self.budget_ability(who, budget, ability, index) {
                 return true;
             }
@@ -123,7 +126,9 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         }
         let Some(swing) = self.world.ready_swing(who) else { return false };
         let price = budget.price(if swing.two_handed { Cost::TwoHandedAttack } else { Cost::Attack });
-        let attacks = self.world.gap(who, swing.range) == 0 && self.pay_for(who, Kind::Attack, price);
+        let in_range = |enemy| self.world.can_strike(who, enemy, swing.range);
+        let attacks =
+            self.world.seats(self.world.enemy_side(who)).any(in_range) && self.pay_for(who, Kind::Attack, price);
         if attacks {
             self.attack_with_each(who, std::slice::from_ref(swing));
         }

@@ -56,6 +56,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         }
         if self.world.team(Side::Party).standing == 0 {
             self.bleed_out();
+            self.world.end_all_lasting();
             return Ending::Lost;
         }
         for who in self.world.seats(Side::Party) {

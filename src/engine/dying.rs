@@ -41,6 +41,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         } else {
             self.death_save(who, hand);
         }
+        self.take_granted();
     }
 
     #[inline(always)]
@@ -88,7 +89,6 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 _ => self.stabilise_or_bleed(who, passed),
             }
         }
-        self.take_granted();
     }
 
     pub(super) fn count_death_saves(&mut self, who: Seat, passed: u8, failed: u8) {

@@ -5,8 +5,8 @@ use super::fighter::{Fighter, Seat, flag};
 use super::situation::{Belief, Situation, Stake};
 use super::world::ROUND;
 use crate::plan::{AbilityPlan, Facts, Offer, Purse, Slot, View};
-use crate::scenario::Borrowed;
 use crate::scenario::system::{Moment, Timing, Variable};
+use crate::scenario::{Borrowed, Recipients};
 
 /// A holder being asked about a situation.
 pub struct Asked<'a, 'p> {
@@ -46,9 +46,11 @@ impl<'a, 'p> Asked<'a, 'p> {
         }
     }
 
-    /// A spell that allows no save has no roll to speak of.
+    /// A spell has no roll to speak of unless an enemy saves against it.
     fn has_odds(&self) -> bool {
-        self.situation.ability.is_none_or(|spell| spell.written.save.is_some())
+        self.situation
+            .ability
+            .is_none_or(|spell| spell.written.save.is_some() && spell.written.on == Recipients::Enemies)
     }
 
     fn odds(&self, of_gain: bool) -> f64 {
@@ -122,6 +124,7 @@ impl<'a, 'p> Asked<'a, 'p> {
                 ability.written.cost.iter().flatten().find(here).map_or(f64::NAN, |(_, price)| f64::from(*price))
             }),
             Carry => situation.carry.into(),
+            PoolFull => self.purse.is_some_and(|purse| world.points(holder, purse) >= purse.cap).into(),
             // Planning has folded in the rest.
             _ => f64::NAN,
         }

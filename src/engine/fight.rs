@@ -51,7 +51,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         world.alarm = world.time_limit();
         self.steps = (0, 0);
         self.equip(Side::Foes);
-        if fight.written.distance > 0 {
+        if fight.written.distance > 0 || fight.written.door {
             self.world.spread_out(fight.written.distance);
         }
     }

@@ -101,6 +101,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         }
         if drops {
             (self.world[who].hp, self.world[who].vim) = (-1, 0);
+            self.world.derive(who);
             self.fall(who, false);
         } else {
             self.kill(who);
@@ -118,6 +119,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         }
         let hp = if self.world.plan.rules.dying == Dying::DeathSaves { 0 } else { -1 };
         (self.world[who].hp, self.world[who].vim) = (hp, 0);
+        self.world.derive(who);
         if self.world[who].side == Side::Foes {
             // A foe that is down is gone, whatever saved its life.
             return self.die(who);

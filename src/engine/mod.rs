@@ -48,6 +48,8 @@ pub struct Trial<'p, D, W> {
     spare: Hand,
     /// Spends on the rolls now under way, innermost last.
     purchases: Vec<roll::Purchase<'p>>,
+    /// Spends that raised the DC of a spell now under way and did nothing else, to be judged by its saves.
+    raised_dcs: Vec<spend::Choice<'p>>,
     /// Actions that spends have bought and that are still to be taken, each with the enemy who prompted it.
     granted: Vec<(Seat, Grant, Option<Seat>)>,
     /// The time of the turn in which actions were last granted, and how many were.
@@ -63,6 +65,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             outcome: Outcome::default(),
             spare: Hand::new(0),
             purchases: Vec::new(),
+            raised_dcs: Vec::new(),
             granted: Vec::new(),
             steps: (0, 0),
         }

@@ -64,7 +64,8 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     #[inline(never)]
     fn consult(&mut self, roll: &mut Situation<'p>, about: &'p str, hand: Hand) {
         roll.first_purchase = self.purchases.len();
-        self.spare = hand.branch(SPENDS);
+        // Put back when the roll is settled, so that whether anyone was asked changes no later die.
+        roll.outer_spare = std::mem::replace(&mut self.spare, hand.branch(SPENDS));
         let (roller, side) = (roll.roller, self.world[roll.roller].side);
         let defender = roll.other.filter(|_| matches!(roll.kind, RollKind::Attack | RollKind::Confirm));
         if let (RollKind::Attack, Some(defender)) = (roll.kind, defender) {
@@ -212,6 +213,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         if self.world.plan.earns_on_rolls {
             self.collect_on_roll(roll);
         }
+        self.spare = roll.outer_spare;
     }
 
     fn collect_on_roll(&mut self, roll: &mut Situation<'p>) {

@@ -1,6 +1,7 @@
 //! What a moment is about, and what spends at it have changed.
 
 use super::attack::MOST_DAMAGE;
+use super::dice::Hand;
 use super::fighter::Seat;
 use crate::plan::{AbilityPlan, Occasion, Swing, Throw};
 use crate::scenario::system::{Moment, RollKind};
@@ -31,6 +32,8 @@ pub struct Situation<'p> {
     pub skill: Option<usize>,
     /// Where this roll's spends start among the purchases.
     pub first_purchase: usize,
+    /// Where spends got their dice before this roll was put to the table.
+    pub outer_spare: Hand,
     /// Bonuses that also count for the confirmation (G2).
     pub carried_bonus: i32,
     pub confirmation: Option<Throw>,
@@ -115,6 +118,7 @@ impl Situation<'_> {
             foiled: false,
             skill: None,
             first_purchase: 0,
+            outer_spare: Hand::new(0),
             carried_bonus: 0,
             confirmation: None,
             ability: None,

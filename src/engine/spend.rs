@@ -140,10 +140,19 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let Choice { holder, purse, offer, amount, .. } = *choice;
         let spender = super::effect::Spender { holder, purse, amount, unneeded, spend: offer.label };
         if !(self.carry_out(&offer.effects, spender, situation) | helped) {
-            self.outcome.points_wasted += if self.world[holder].side == Side::Party { choice.price as u64 } else { 0 };
-            self.watcher.see(Event::Wasted { who: self.id(holder), spend: offer.label });
+            if situation.moment == Moment::Cast && !offer.on_roll.is_empty() {
+                self.raised_dcs.push(*choice);
+            } else {
+                self.waste(choice);
+            }
         }
         self.collect(holder, &offer.earnings, situation, &mut 0);
+    }
+
+    pub(super) fn waste(&mut self, choice: &Choice<'p>) {
+        self.outcome.points_wasted +=
+            if self.world[choice.holder].side == Side::Party { choice.price as u64 } else { 0 };
+        self.watcher.see(Event::Wasted { who: self.id(choice.holder), spend: choice.offer.label });
     }
 
     /// `shared_done` holds the systems whose shared pool has had its earnings at this moment.
@@ -181,8 +190,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             {
                 done |= choice.offer.bit;
                 self.pay(&choice);
-                let changes_dc = moment == Moment::Cast && !choice.offer.on_roll.is_empty();
-                self.follow_through(&choice, situation, changes_dc, false);
+                self.follow_through(&choice, situation, false, false);
                 if is_between_actions {
                     self.take_granted();
                 }

@@ -74,12 +74,13 @@ impl World<'_> {
         self.standing(self.enemy_side(who)).min_by_key(key)
     }
 
-    /// The living enemies in reach who cannot defend themselves.
+    /// The living enemies in reach who cannot defend themselves. The downed count only for one who finishes them (B8).
     pub fn helpless_in_reach(&self, who: Seat) -> impl Iterator<Item = Seat> + '_ {
+        let finishes = self[who].profile.written.finish_downed;
         self.seats(self.enemy_side(who)).filter(move |&enemy| {
             let fighter = &self[enemy];
             fighter.lives()
-                && fighter.has(flag::HELPLESS | flag::DOWN)
+                && if fighter.stands() { fighter.has(flag::HELPLESS) } else { finishes }
                 && self.reaches(who, enemy, self[who].profile.written.reach)
         })
     }

@@ -17,16 +17,19 @@ const MOST_GRANTS: u32 = 50;
 pub struct Actions {
     pub moves: bool,
     pub standard: bool,
+    /// Free actions come with a turn, and not again with each action that a spend adds to it.
+    free: bool,
 }
 
 impl Actions {
-    const TURN: Self = Self { moves: true, standard: true };
-    pub const STANDARD: Self = Self { moves: false, standard: true };
-    const MOVE: Self = Self { moves: true, standard: false };
+    const TURN: Self = Self { moves: true, standard: true, free: true };
+    const SHORT_TURN: Self = Self { moves: false, standard: true, free: true };
+    const STANDARD: Self = Self { moves: false, standard: true, free: false };
+    const MOVE: Self = Self { moves: true, standard: false, free: false };
 
     pub fn allow(self, action: Action) -> bool {
         match action {
-            Action::Free => true,
+            Action::Free => self.free,
             Action::Move => self.moves || self.standard,
             Action::Standard => self.standard,
             Action::Full => self.moves && self.standard,
@@ -80,6 +83,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     /// Goes on with a plain turn after something has happened that may have made it less plain.
     #[inline(always)]
     fn finish_disturbed_turn(&mut self, who: Seat, last: &crate::plan::Swing) {
+        self.take_granted();
         let swings = self.world[who].swings;
         if !swings.last().is_some_and(|end| std::ptr::eq(end, last)) {
             let done = swings.iter().position(|swing| std::ptr::eq(swing, last)).map_or(0, |index| index + 1);
@@ -106,7 +110,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     pub(super) fn surprise_turn(&mut self, who: Seat) {
         if self.begin_turn(who) {
             self.start_turn(who);
-            self.act(who, Actions::STANDARD);
+            self.act(who, Actions::SHORT_TURN);
             self.end_turn(who);
         }
     }
@@ -135,7 +139,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         self.start_turn(who);
         match &self.world[who].profile.budget {
             Some(budget) if regular => self.budget_turn(who, budget),
-            Some(_) => self.act(who, Actions::STANDARD),
+            Some(_) => self.act(who, Actions::SHORT_TURN),
             None => self.act(who, Actions::TURN),
         }
         self.end_turn(who);
@@ -201,6 +205,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 let hand = self.hand(who);
                 if let Some(target) = self.choose_target(who, swing.range, hand) {
                     self.attack(who, target, swing, hand);
+                    self.take_granted();
                 }
             }
         }
@@ -235,6 +240,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
 
     #[inline(never)]
     fn take_granted_actions(&mut self) {
+        let was_in_fight = std::mem::replace(&mut self.world.in_fight, true);
         while !self.granted.is_empty() {
             let (who, grant, prompted_by) = self.granted.remove(0);
             if !self.world.can_go_on(who) {
@@ -251,6 +257,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 Grant::Attack => self.single_attack(who, prompted_by),
             }
         }
+        self.world.in_fight = was_in_fight;
     }
 
     fn single_attack(&mut self, who: Seat, prompted_by: Option<Seat>) {
@@ -259,6 +266,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             Some(enemy) => {
                 let hand = self.hand(who);
                 self.attack(who, enemy, swing, hand);
+                self.take_granted();
             }
             None => self.attack_with_each(who, std::slice::from_ref(swing)),
         }

@@ -20,7 +20,7 @@ impl Outlook {
             Verb::Inflict { condition, .. } => Some(condition),
             _ => None,
         });
-        let apart = |kind: &SceneKind| matches!(kind, SceneKind::Fight(fight) if fight.distance > 0);
+        let apart = |kind: &SceneKind| matches!(kind, SceneKind::Fight(fight) if fight.distance > 0 || fight.door);
         Self {
             single_scene: scenario.scenes.iter().map(|scene| u64::from(scene.repeat)).sum::<u64>() == 1,
             has_distance: scenario.scenes.iter().any(|scene| apart(&scene.kind)),

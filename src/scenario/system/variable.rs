@@ -67,6 +67,7 @@ variables! {
     Amount = "amount", Amount, "the rule's AMOUNT";
     Points = "points", Holder, "points in hand";
     Start = "start", Holder, "points in hand when the trial began";
+    PoolFull = "pool_full", Holder, "whether the pool is at its cap, so that a point earned would be lost";
     Round = "round", Always, "the round of the fight, from 1; 0 outside one";
     InFight = "in_fight", Always, "whether a fight is on";
     FightsLeft = "fights_left", Always, "fights to come after this scene";
