@@ -3,6 +3,8 @@
 mod counter;
 mod counts;
 mod histogram;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 

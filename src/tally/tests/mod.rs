@@ -1,0 +1,157 @@
+//! What must hold in every trial of every scenario. `POINTLAB_SCENARIOS=100000` tries more of them.
+
+mod audit;
+mod generate;
+
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use self::audit::Audit;
+use self::generate::Made;
+use super::Tally;
+use super::counter::Counter;
+use crate::engine::{Event, Outcome, SeededDice, Trial, Watcher};
+use crate::plan::Plan;
+use crate::scenario::{Override, Source};
+
+const TRIALS: u64 = 24;
+const SEED: u64 = 7;
+
+impl Made {
+    /// `each_holding` is set in every table that a system has, the holders' own included.
+    fn plan(&self, set: &[(&str, &str)], each_holding: &[(&str, &str)]) -> Plan {
+        let tables = self.text.lines().filter_map(|line| line.strip_prefix('[')?.strip_suffix(']'));
+        let holdings = tables.filter(|table| table.contains("systems."));
+        let everywhere = holdings.flat_map(|table| {
+            each_holding.iter().map(move |(key, value)| Override::new(format!("{table}.{key}"), value))
+        });
+        let overrides: Vec<_> = set.iter().map(|(path, value)| Override::new(*path, value)).chain(everywhere).collect();
+        let scenario = Source::from_text("made.toml", &self.text).and_then(|source| source.resolve(None, &overrides));
+        scenario.and_then(|scenario| Plan::new(&scenario)).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    fn has_budget(&self) -> bool {
+        self.systems.iter().any(|system| system.budget.is_some())
+    }
+}
+
+fn for_each_scenario(usual: u64, mut test: impl FnMut(&Made)) {
+    let count = std::env::var("POINTLAB_SCENARIOS").map_or(usual, |count| count.parse().unwrap());
+    for number in 0..count {
+        let made = generate::scenario(number);
+        assert!(catch_unwind(AssertUnwindSafe(|| test(&made))).is_ok(), "in scenario {number}:\n{}", made.text);
+    }
+}
+
+fn count<const SKIMS: bool>(plan: &Plan, trials: impl Iterator<Item = u64>) -> (Vec<Outcome>, Tally) {
+    let counter = Counter::<SKIMS> { plan, tally: Tally::new(&plan.labels) };
+    let mut trial = Trial::new(plan, SeededDice::new(SEED), counter);
+    (trials.map(|number| trial.play(number)).collect(), trial.watcher.tally)
+}
+
+fn counted(plan: &Plan, trials: Range<u64>) -> (Vec<Outcome>, Tally) {
+    let (mut outcomes, mut tally) = (Vec::new(), Tally::new(&plan.labels));
+    super::play(plan, SEED, trials, &mut tally, &mut |outcome| outcomes.push(*outcome));
+    (outcomes, tally)
+}
+
+struct Log<'p>(Vec<Event<'p>>);
+
+impl<'p> Watcher<'p> for Log<'p> {
+    const SKIMS: bool = false;
+
+    fn see(&mut self, event: Event<'p>) {
+        self.0.push(event);
+    }
+}
+
+fn replay(plan: &Plan, number: u64) -> (Outcome, Vec<Event<'_>>) {
+    let mut trial = Trial::new(plan, SeededDice::new(SEED), Log(Vec::new()));
+    (trial.play(number), trial.watcher.0)
+}
+
+#[test]
+fn skimming_changes_no_count() {
+    for_each_scenario(400, |made| {
+        let plan = made.plan(&[], &[]);
+        let (skimmed, thorough) = (counted(&plan, 0..TRIALS), count::<false>(&plan, 0..TRIALS));
+        (0..).zip(skimmed.0.iter().zip(&thorough.0)).for_each(|(trial, (a, b))| assert_eq!(a, b, "trial {trial}"));
+        assert_eq!(skimmed.1, thorough.1);
+    });
+}
+
+#[test]
+fn a_trial_does_not_depend_on_those_played_before_it() {
+    for_each_scenario(150, |made| {
+        // Each gets a plan of its own, since a plan remembers the odds that it has worked out.
+        let forwards = counted(&made.plan(&[], &[]), 0..TRIALS);
+        let plan = made.plan(&[], &[]);
+        let mut backwards = count::<true>(&plan, (0..TRIALS).rev());
+        backwards.0.reverse();
+        assert_eq!(forwards, backwards);
+        for number in (0..TRIALS).step_by(5) {
+            assert_eq!(replay(&plan, number).0, forwards.0[number as usize], "the replay of trial {number}");
+        }
+    });
+}
+
+/// All of a tally that is not about points.
+fn fights(plan: &Plan) -> Tally {
+    let tally = counted(plan, 0..TRIALS).1;
+    let mut fights = Tally { spends: Vec::new(), rules: Vec::new(), points_earned: 0, points_lost: 0, ..tally };
+    fights.points_left = Default::default();
+    fights.scenes.iter_mut().for_each(|scene| scene.points_left = 0);
+    fights
+}
+
+#[test]
+fn an_empty_pool_or_a_policy_of_never_gives_the_fight_with_no_system() {
+    for_each_scenario(150, |made| {
+        // A budget changes the turn itself.
+        if !made.has_budget() {
+            let plain = fights(&made.plan(&[("system", "none")], &[]));
+            assert_eq!(fights(&made.plan(&[], &[("policy", "never")])), plain, "under `never`");
+            assert_eq!(fights(&made.plan(&[], &[("start", "0"), ("cap", "0")])), plain, "with an empty pool");
+        }
+    });
+}
+
+#[test]
+fn points_are_conserved() {
+    for_each_scenario(150, |made| {
+        let plan = made.plan(&[], &[]);
+        for number in 0..TRIALS / 4 {
+            let (outcomes, tally) = counted(&plan, number..number + 1);
+            let Outcome { points_spent, points_wasted, points_left, .. } = outcomes[0];
+            assert_eq!(plan.labels.points_start + tally.points_earned, points_spent + tally.points_lost + points_left);
+            let spends = tally.spends.iter().zip(&plan.labels.spends);
+            let paid = spends.clone().filter(|(_, label)| label.in_party).map(|(spend, _)| spend.points_paid);
+            assert_eq!(paid.sum::<u64>(), points_spent);
+            assert!(points_wasted <= points_spent);
+            for (spend, label) in spends {
+                assert!(spend.wasted <= spend.taken && spend.trials_taken <= spend.trials_possible, "{label:?}");
+            }
+        }
+    });
+}
+
+#[test]
+fn limits_hold_and_every_trial_ends_in_order() {
+    let mut taken = std::collections::BTreeSet::new();
+    for_each_scenario(400, |made| {
+        let plan = made.plan(&[], &[]);
+        for number in 0..TRIALS / 4 {
+            let mut audit = Audit::new(&plan);
+            for event in replay(&plan, number).1 {
+                audit.check(event);
+                if let Event::Spent { spend, .. } = event {
+                    let label = &plan.labels.spends[spend];
+                    taken.insert((label.system.clone(), label.spend.clone()));
+                }
+            }
+            assert!(audit.ended);
+        }
+    });
+    // These properties say little about a spend that the scenarios never reach.
+    assert!(taken.len() >= 55, "only {} spends were taken: {taken:?}", taken.len());
+}
