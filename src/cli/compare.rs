@@ -1,5 +1,6 @@
 use super::Failure;
 use super::job::Job;
+use super::shard::ShardFlag;
 use crate::study::Comparison;
 
 /// Which system, policy or spend helps most?
@@ -30,6 +31,8 @@ pub struct Args {
     no_worth: bool,
     #[command(flatten)]
     job: Job,
+    #[command(flatten)]
+    shard: ShardFlag,
 }
 
 impl Args {
@@ -44,6 +47,6 @@ impl Args {
             points: self.points,
             skip_worth: self.no_worth,
         };
-        self.job.answer(self.job.request()?.compare(&comparison)?)
+        self.shard.answer(&self.job, self.job.request()?.compare(&comparison)?)
     }
 }

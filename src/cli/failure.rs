@@ -6,7 +6,9 @@ use super::console;
 use crate::files::InputError;
 use crate::output::store::StoreError;
 
-const BAD_INPUT: u8 = 2;
+pub const EXPECTATION_FAILED: u8 = 1;
+pub const BAD_INPUT: u8 = 2;
+pub const TOO_CLOSE: u8 = 3;
 const NOT_WRITTEN: u8 = 4;
 
 #[derive(Debug)]

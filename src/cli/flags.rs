@@ -9,10 +9,10 @@ use super::progress::Bar;
 use crate::files::InputError;
 use crate::notation::{parse_count, parse_number};
 use crate::scenario::{Override, Source};
-use crate::study::{Precision, Request, Runner, system_override};
+use crate::study::{Precision, Request, Row, Runner, system_override};
 
 /// Which scenario, changed how.
-#[derive(Args, Clone, Debug)]
+#[derive(Args, Clone, Debug, Default)]
 pub struct ScenarioFlags {
     /// A scenario file, or the name of a shipped scenario
     pub file: PathBuf,
@@ -42,6 +42,11 @@ impl ScenarioFlags {
         Ok(request)
     }
 
+    /// The command that replays one of a row's trials.
+    pub fn replay_line(&self, row: &Row, trial: u64) -> String {
+        self.command_line("replay", row.heading.case.as_deref(), &["--trial", &trial.to_string()])
+    }
+
     /// A command, ready for a shell, on this same scenario in one case. `more` goes after the file.
     pub fn command_line(&self, command: &str, case: Option<&str>, more: &[&str]) -> String {
         let (file, seed) = (self.file.to_string_lossy(), self.seed.map(|seed| seed.to_string()));
@@ -67,7 +72,7 @@ pub struct TrialFlags {
     #[arg(long, value_name = "N", value_parser = trials)]
     pub trials: Option<u64>,
     /// Play until every rate and gain is known to within ± this, as in 0.001; --trials is then the most
-    #[arg(long, value_name = "WIDTH", value_parser = half_width, allow_negative_numbers = true)]
+    #[arg(long, value_name = "WIDTH", value_parser = fraction, allow_negative_numbers = true)]
     pub precision: Option<f64>,
     /// Threads to use; the results are the same with any number [default: every core]
     #[arg(long, value_name = "N")]
@@ -125,11 +130,12 @@ pub fn count(text: &str) -> Result<u64, String> {
     parse_count(text).map_err(|error| format!("{}; {}", error.message, error.help))
 }
 
-fn trials(text: &str) -> Result<u64, String> {
+pub fn trials(text: &str) -> Result<u64, String> {
     Some(count(text)?).filter(|&trials| trials > 0).ok_or_else(|| "at least 1 trial is needed".to_owned())
 }
 
-fn half_width(text: &str) -> Result<f64, String> {
+/// `0.001`, or `0.1%`.
+pub fn fraction(text: &str) -> Result<f64, String> {
     let (number, scale) = text.trim().strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
     parse_number(number).map(|number| number / scale).ok_or_else(|| "write a number such as 0.001, or 0.1%".to_owned())
 }

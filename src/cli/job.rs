@@ -36,10 +36,7 @@ impl Job {
     }
 
     pub fn show(&self, answer: &Answer, folder: &Path) -> Result<(), Failure> {
-        let replay = |row: &Row, trial: u64| {
-            self.scenario.command_line("replay", row.heading.case.as_deref(), &["--trial", &trial.to_string()])
-        };
-        show(answer, folder, &self.output, &replay)
+        show(answer, folder, &self.output, &|row, trial| self.scenario.replay_line(row, trial))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The command line: a file for each command.
 
+mod check;
 mod compare;
 mod console;
 mod failure;
@@ -7,11 +8,13 @@ mod flags;
 mod import;
 mod interrupt;
 mod job;
+mod merge;
 mod odds;
 mod progress;
 mod replay;
 mod rulings;
 mod run;
+mod shard;
 mod solve;
 mod sweep;
 
@@ -40,6 +43,8 @@ enum Command {
     Import(import::Args),
     Replay(replay::Args),
     Odds(odds::Args),
+    Check(check::Args),
+    Merge(merge::Args),
 }
 
 impl Command {
@@ -53,6 +58,8 @@ impl Command {
             Self::Import(args) => args.execute(),
             Self::Replay(args) => args.execute(),
             Self::Odds(args) => args.execute(),
+            Self::Check(args) => args.execute(),
+            Self::Merge(args) => args.execute(),
         }
     }
 }

@@ -1,5 +1,6 @@
 use super::Failure;
 use super::job::Job;
+use super::shard::ShardFlag;
 
 /// How does this go?
 ///
@@ -9,10 +10,12 @@ use super::job::Job;
 pub struct Args {
     #[command(flatten)]
     job: Job,
+    #[command(flatten)]
+    shard: ShardFlag,
 }
 
 impl Args {
     pub fn execute(self) -> Result<(), Failure> {
-        self.job.answer(self.job.request()?.run()?)
+        self.shard.answer(&self.job, self.job.request()?.run()?)
     }
 }

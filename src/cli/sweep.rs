@@ -1,5 +1,6 @@
 use super::Failure;
 use super::job::Job;
+use super::shard::ShardFlag;
 use crate::study::Axis;
 
 /// How does it change with these values?
@@ -21,6 +22,8 @@ pub struct Args {
     distributions: bool,
     #[command(flatten)]
     job: Job,
+    #[command(flatten)]
+    shard: ShardFlag,
 }
 
 impl Args {
@@ -29,6 +32,6 @@ impl Args {
         let mut study = self.job.request()?.sweep(axes)?;
         study.question.worth = self.worth;
         study.question.distributions |= self.distributions;
-        self.job.answer(study)
+        self.shard.answer(&self.job, study)
     }
 }

@@ -30,6 +30,7 @@ pub fn manifest(answer: &Answer) -> Value {
     manifest["variants"] = answer.rows.len().into();
     manifest["set"] = question.set.iter().map(|(path, value)| format!("{path}={value}")).collect();
     manifest["varied"] = question.axes.iter().map(|axis| (axis.path.as_str(), json!(axis.values))).collect();
+    manifest["compared"] = json!(question.comparison);
     for (key, kind) in [("rulings", "ruling"), ("assumptions", "assumed"), ("changed", "written")] {
         manifest[key] = answer.settings.iter().filter(|each| each.kind == kind).map(setting).collect();
     }

@@ -1,13 +1,17 @@
 //! Results as files and as text for the terminal.
 
+pub mod checks;
 mod columns;
 mod json;
+pub mod junit;
 pub mod odds;
 pub mod page;
 mod record;
 mod replay;
 mod results;
+pub mod shards;
 pub mod store;
+pub mod stored;
 pub mod text;
 
 pub use json::answer_json;

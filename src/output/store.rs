@@ -3,6 +3,7 @@
 //! Files are written in a hidden folder inside it, and moved into place together once all of them are safe on disk.
 
 mod publish;
+mod single;
 mod staging;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use serde_json::{Map, Value};
 
 use super::text;
 use publish::Listing;
+pub use single::SingleFile;
 use staging::Staging;
 pub use staging::abandon_all;
 
@@ -136,6 +138,18 @@ impl Store {
         file.write_all(b"\n")?;
         close(file)
     }
+}
+
+/// Whether the folder's manifest lists the file, and it is still just as it was written.
+pub fn is_intact(dir: &Path, name: &str) -> bool {
+    Listing::read(dir).is_some_and(|listing| listing.vouches_for(dir, name))
+}
+
+/// The folder's manifest, if pointlab wrote it.
+pub fn read_manifest(dir: &Path) -> Option<Value> {
+    let manifest: Value =
+        serde_json::from_reader(io::BufReader::new(publish::open_ordinary(&dir.join(MANIFEST))?)).ok()?;
+    (manifest["program"] == publish::PROGRAM).then_some(manifest)
 }
 
 /// Some file systems only report a full disk when asked to sync.

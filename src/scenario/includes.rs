@@ -37,6 +37,10 @@ impl Includes {
         Ok(merged)
     }
 
+    pub fn files_read(&self) -> Vec<Location> {
+        self.read.keys().cloned().collect()
+    }
+
     /// The files of one `include`, each merged over those before it.
     pub fn load_all(&mut self, list: &Node) -> Result<Node, InputError> {
         let mut merged = Node::table(&list.place, Vec::new());

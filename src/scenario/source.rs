@@ -22,6 +22,7 @@ struct Loaded {
     file: Node,
     cases: Vec<Case>,
     own_foes: OwnFoes,
+    included: Vec<Location>,
     /// What the expectations set. When one comes back as an override, it still belongs to the file that wrote it.
     expected: Vec<(Override, Edit)>,
     library: Library,
@@ -63,6 +64,7 @@ impl Source {
             expected: edits.map(|edit| (edit.to_override(), edit)).collect(),
             file,
             cases,
+            included: includes.files_read(),
             own_foes: includes.own_foes,
             library: Library::default(),
         })))
@@ -71,6 +73,17 @@ impl Source {
     /// The file's name without its folder or ending.
     pub fn stem(&self) -> &str {
         &self.0.stem
+    }
+
+    /// The files that it includes, at any depth and in any case.
+    pub fn included(&self) -> &[Location] {
+        &self.0.included
+    }
+
+    /// The top-level keys, folded, of the file and of all that it includes.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        let files = [&self.0.file].into_iter().chain(self.0.cases.iter().flat_map(|case| &case.included));
+        files.flat_map(Node::children).map(|entry| entry.key.as_str())
     }
 
     /// The names under `[cases]`, in the file's order.

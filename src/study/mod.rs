@@ -4,12 +4,15 @@
 //! figures and sentences (`answer`). Only `play` rolls dice, so counts from several machines can be joined in between.
 
 mod answer;
+pub mod gate;
 pub mod odds;
 mod play;
 mod questions;
+mod shard;
 mod stats;
 
 pub use answer::*;
 pub use play::*;
 pub use questions::*;
+pub use shard::Shard;
 pub use stats::*;

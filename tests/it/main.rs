@@ -1,11 +1,16 @@
 //! Tests of the program and the library from outside. They are one binary, since linking is slow.
 
 mod cases;
+mod check;
 mod compare;
 mod fixtures;
+mod hostile_names;
 mod intervals;
+mod nothing_lost;
+mod previous;
 mod rulings;
 mod run;
+mod shards;
 mod solve;
 mod support;
 mod sweep;

@@ -38,7 +38,7 @@ impl Listing {
 }
 
 /// pointlab writes neither links nor pipes, and opening a pipe would hang.
-fn open_ordinary(path: &Path) -> Option<File> {
+pub fn open_ordinary(path: &Path) -> Option<File> {
     fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file).and_then(|_| File::open(path).ok())
 }
 

@@ -23,4 +23,4 @@ pub use schedule::Study;
 pub(super) use search::{crossing, first_where};
 pub use typical::Typical;
 pub use variant::{Heading, Role, Variant};
-pub use worth::{Match, Worth};
+pub use worth::{Match, Unit, Worth};

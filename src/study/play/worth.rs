@@ -120,9 +120,24 @@ impl Meter<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Unit {
+pub enum Unit {
     Bonus,
     FoeHp,
+}
+
+impl Unit {
+    pub fn rungs(self) -> Vec<f64> {
+        if self == Self::Bonus { BONUSES.map(f64::from).collect() } else { HP_FACTORS.to_vec() }
+    }
+
+    pub fn applied(self, scenario: &Scenario, rung: f64) -> Scenario {
+        let mut scenario = scenario.clone();
+        match self {
+            Self::Bonus => scenario.party.iter_mut().for_each(|member| member.d20_bonus += rung as i32),
+            Self::FoeHp => scenario.foes.iter_mut().for_each(|foe| foe.hp_scale *= rung),
+        }
+        scenario
+    }
 }
 
 struct Ladder {
@@ -135,8 +150,7 @@ struct Ladder {
 
 impl Ladder {
     fn new(unit: Unit, scenario: Scenario) -> Self {
-        let rungs = if unit == Unit::Bonus { BONUSES.map(f64::from).collect() } else { HP_FACTORS.to_vec() };
-        Self { unit, scenario, rungs, played: BTreeMap::new() }
+        Self { unit, scenario, rungs: unit.rungs(), played: BTreeMap::new() }
     }
 
     /// The rung that changes nothing.
@@ -148,11 +162,7 @@ impl Ladder {
         Ok(match self.played.entry((rung, trials)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => {
-                let (mut scenario, value) = (self.scenario.clone(), self.rungs[rung]);
-                match self.unit {
-                    Unit::Bonus => scenario.party.iter_mut().for_each(|member| member.d20_bonus += value as i32),
-                    Unit::FoeHp => scenario.foes.iter_mut().for_each(|foe| foe.hp_scale *= value),
-                }
+                let scenario = self.unit.applied(&self.scenario, self.rungs[rung]);
                 unknown.insert(meter.wins(&scenario, trials)?)
             }
         })

@@ -8,7 +8,8 @@ use crate::scenario::{Combatant, Override, Scenario, Side};
 use crate::study::{Change, Conclusion, Metric, Row, Study, Variant, phrase};
 
 /// What to compare. With nothing chosen: no points, and every built-in.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct Comparison {
     /// Each a name, a path, or several joined by `+`.
     pub systems: Vec<String>,
@@ -46,6 +47,7 @@ impl Request {
         }
         comparison.check_holders(&variants)?;
         let mut study = self.study(if comparison.by_spend { Kind::Spends } else { Kind::Compare }, variants, &[])?;
+        study.question.comparison = Some(comparison.clone());
         study.question.worth = !comparison.skip_worth;
         Ok(study)
     }

@@ -13,6 +13,8 @@ pub struct Question {
     pub seed: u64,
     /// The varied paths.
     pub axes: Vec<Axis>,
+    /// What `compare` was asked for.
+    pub comparison: Option<super::Comparison>,
     /// How many rows the answer has.
     pub variants: usize,
     pub precision: Option<Precision>,

@@ -61,6 +61,7 @@ impl Request {
             name: String::new(),
             seed: 0,
             axes: Vec::new(),
+            comparison: None,
             variants: variants.len(),
             precision: self.precision,
             worth: false,

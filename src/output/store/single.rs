@@ -1,0 +1,56 @@
+//! One file at a path that the user chose, which also appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::staging::{self, Staging};
+use super::{StoreError, close, publish};
+
+const STAGED: &str = "file";
+const HELP: &str = "choose another path for it, in a folder with room that you can write to";
+
+pub struct SingleFile {
+    path: PathBuf,
+    /// `None` for a device or a pipe, which can only be written in place.
+    staging: Option<Staging>,
+}
+
+impl SingleFile {
+    /// Fails now if it could not be written later. A file is replaced only if it is empty or has `mark` near its start.
+    pub fn open(path: &Path, mark: &str) -> Result<Self, StoreError> {
+        let failed = |error: io::Error| StoreError::new(path, error, HELP);
+        match fs::metadata(path) {
+            Ok(found) if found.is_dir() => return Err(failed(io::ErrorKind::IsADirectory.into())),
+            Ok(found) if !found.is_file() => return Ok(Self { path: path.to_owned(), staging: None }),
+            Ok(_) => {
+                let mut start = Vec::new();
+                File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).map_err(failed)?;
+                if !start.is_empty() && !String::from_utf8_lossy(&start).contains(mark) {
+                    let problem = "a file that pointlab did not write is in the way";
+                    return Err(StoreError::new(path, problem, "move or delete that file, or choose another path"));
+                }
+            }
+            Err(_) => {}
+        }
+        // Through any link, so that the link stays one.
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let dir = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let staging = Staging::new(dir).map_err(failed)?;
+        let _turn = staging::take_turn(dir);
+        publish::recover(dir);
+        Ok(Self { path, staging: Some(staging) })
+    }
+
+    pub fn write(self, bytes: &[u8]) -> Result<(), StoreError> {
+        let replace = |staging: &Staging| {
+            let mut file = BufWriter::new(staging.create(STAGED)?);
+            file.write_all(bytes)?;
+            close(file)?;
+            let _whole = staging::hold_off_interrupts();
+            fs::rename(staging.path().join(STAGED), &self.path)
+        };
+        let written = self.staging.as_ref().map_or_else(|| fs::write(&self.path, bytes), replace);
+        written.map_err(|error| StoreError::new(&self.path, error, HELP))
+    }
+}

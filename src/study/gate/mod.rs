@@ -1,0 +1,130 @@
+//! Is it still balanced? Each claim about a figure gets trials until it is clearly true or clearly false.
+
+mod bound;
+mod claim;
+mod ladder;
+mod previous;
+mod probe;
+mod survey;
+
+use std::path::PathBuf;
+
+use bound::FALSE_FAILURE;
+pub use bound::{Span, Verdict};
+pub use claim::{Claim, Demand, Figure};
+pub use previous::{Asked, Stored, StoredRow};
+pub use probe::Finding;
+use probe::Probe;
+pub use survey::{Candidate, find_files, survey};
+
+use super::{Request, Runner};
+use crate::files::InputError;
+
+/// What became of one file.
+#[derive(Debug)]
+pub struct Checked {
+    pub path: PathBuf,
+    pub findings: Vec<Finding>,
+    pub errors: Vec<InputError>,
+}
+
+/// What became of all of them.
+#[derive(Debug, Default)]
+pub struct Verdicts {
+    pub files: Vec<Checked>,
+    /// Files with nothing to check.
+    pub skipped: usize,
+    pub warnings: Vec<String>,
+}
+
+impl Verdicts {
+    pub fn findings(&self) -> impl Iterator<Item = (&Checked, &Finding)> {
+        self.files.iter().flat_map(|file| file.findings.iter().map(move |finding| (file, finding)))
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.findings().filter(|(_, finding)| finding.verdict == verdict).count()
+    }
+
+    pub fn broken(&self) -> usize {
+        self.files.iter().filter(|file| !file.errors.is_empty()).count()
+    }
+}
+
+/// Claims are gathered from every file before any is tested, since they share one allowance for false failures.
+#[derive(Default)]
+pub struct Gate {
+    /// The most trials for one claim, where the user has chosen it.
+    cap: Option<u64>,
+    tolerance: f64,
+    verdicts: Verdicts,
+    /// Each with the index of its file.
+    probes: Vec<(usize, Probe)>,
+}
+
+impl Gate {
+    pub fn new(cap: Option<u64>, tolerance: f64) -> Self {
+        Self { cap, tolerance, ..Self::default() }
+    }
+
+    /// Adds a file's expectations, and the figures of its stored results. A fault stays with its file.
+    pub fn add(&mut self, candidate: &Candidate, request: Result<Request, InputError>, stored: &[&Stored]) {
+        if candidate.is_idle() && stored.is_empty() {
+            self.verdicts.skipped += 1;
+            return;
+        }
+        let (mut probes, mut errors) = (Vec::new(), Vec::new());
+        match request {
+            Ok(request) => {
+                claim::gather(&request, self.cap, &mut probes, &mut errors);
+                for stored in stored {
+                    match stored.probes(&request, self.cap, self.tolerance, &mut self.verdicts.warnings) {
+                        Ok(more) => probes.extend(more),
+                        Err(error) => errors.push(error),
+                    }
+                }
+            }
+            Err(error) => errors.push(error),
+        }
+        if probes.is_empty() && candidate.is_excused(!errors.is_empty()) {
+            self.verdicts.skipped += 1;
+            return;
+        }
+        if probes.is_empty() && errors.is_empty() {
+            errors.push(nothing_to_check(&format!("{} has no [[expect]]", candidate.path.display())));
+        }
+        // A fault outside the cases shows once in each of them.
+        errors.dedup_by_key(|error| error.to_string());
+        self.probes.extend(probes.into_iter().map(|probe| (self.verdicts.files.len(), probe)));
+        self.verdicts.files.push(Checked { path: candidate.path.clone(), findings: Vec::new(), errors });
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        self.verdicts.warnings.push(warning);
+    }
+
+    pub fn judge(mut self, runner: &Runner) -> Result<Verdicts, InputError> {
+        if self.verdicts.files.is_empty() {
+            let files = super::phrase::counted(self.verdicts.skipped as u64, "TOML file");
+            return Err(nothing_to_check(&format!("no [[expect]] applies in the {files} found")));
+        }
+        let claims: usize = self.probes.iter().map(|(_, probe)| probe.claims.len()).sum();
+        runner.progress().expect(self.probes.iter().map(|(_, probe)| probe.work()).sum());
+        for (file, probe) in self.probes {
+            let file = &mut self.verdicts.files[file];
+            match probe.judge(runner, FALSE_FAILURE / claims as f64) {
+                Ok(findings) => file.findings.extend(findings),
+                Err(error) => file.errors.push(error),
+            }
+        }
+        self.verdicts.files.iter_mut().for_each(|file| file.findings.sort_by_key(|finding| finding.claim.order));
+        Ok(self.verdicts)
+    }
+}
+
+fn nothing_to_check(why: &str) -> InputError {
+    InputError::plain(
+        format!("there is nothing to check: {why}"),
+        "add an [[expect]] table with, say, metric = \"success_rate\" and min = 0.6, or give --previous",
+    )
+}
