@@ -2,10 +2,12 @@
 
 mod check;
 mod compare;
+mod completions;
 mod console;
 mod failure;
 mod flags;
 mod import;
+mod init;
 mod interrupt;
 mod job;
 mod merge;
@@ -14,9 +16,11 @@ mod progress;
 mod replay;
 mod rulings;
 mod run;
+mod schema;
 mod shard;
 mod solve;
 mod sweep;
+mod systems;
 
 use std::process::ExitCode;
 
@@ -45,6 +49,10 @@ enum Command {
     Odds(odds::Args),
     Check(check::Args),
     Merge(merge::Args),
+    Init(init::Args),
+    Systems(systems::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -60,6 +68,10 @@ impl Command {
             Self::Odds(args) => args.execute(),
             Self::Check(args) => args.execute(),
             Self::Merge(args) => args.execute(),
+            Self::Init(args) => args.execute(),
+            Self::Systems(args) => args.execute(),
+            Self::Schema(args) => args.execute(),
+            Self::Completions(args) => args.execute(),
         }
     }
 }

@@ -5,6 +5,9 @@ use std::ops::RangeInclusive;
 use super::{Entry, InputError, Node, Problems, suggest};
 use crate::notation::Word;
 
+/// Keys that people reach for and no spelling check would put right, with what to tell them.
+pub type Hint = (&'static [&'static str], &'static str);
+
 pub struct Fields<'a> {
     pub node: &'a Node,
     pub problems: &'a Problems,
@@ -20,9 +23,20 @@ impl<'a> Fields<'a> {
         keys: &'a [&'a str],
         problems: &'a Problems,
     ) -> Result<Self, InputError> {
+        Self::with_hints(node, what, keys, &[], problems)
+    }
+
+    pub fn with_hints(
+        node: &'a Node,
+        what: &'a str,
+        keys: &'a [&'a str],
+        hints: &[Hint],
+        problems: &'a Problems,
+    ) -> Result<Self, InputError> {
         let unknown = node.entries()?.iter().filter(|entry| !keys.iter().any(|key| entry.is(key)));
         problems.each(unknown, |entry| -> Result<(), _> {
-            let help = suggest(&entry.name, keys.iter().copied());
+            let hint = hints.iter().find(|(keys, _)| keys.iter().any(|key| entry.is(key)));
+            let help = hint.map_or_else(|| suggest(&entry.name, keys.iter().copied()), |(_, hint)| (*hint).into());
             Err(entry.place.error(format!("unknown key `{}` in {what}", entry.name), help))
         });
         Ok(Self { node, problems, what, keys })

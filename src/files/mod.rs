@@ -4,13 +4,16 @@ mod error;
 mod fields;
 mod location;
 mod place;
+mod repair;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tree;
 mod values;
 
 pub use error::{InputError, Problems, suggest};
-pub use fields::Fields;
+pub use fields::{Fields, Hint};
 pub use location::Location;
 pub use place::{Origin, Place};
 pub use text::{MAX_FILE_BYTES, decode, read_text};

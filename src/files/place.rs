@@ -70,11 +70,14 @@ impl Place {
         let openings = ["\"\"\"\n", "'''\n", "\"\"\"", "'''", "\"", "'"];
         let opening = openings.into_iter().find(|opening| written.starts_with(opening)).unwrap_or_default();
         let (mut at, mut decoded) = (opening.len(), 0);
-        while let Some(rest) = written.get(at..).filter(|rest| decoded < wanted && !rest.is_empty()) {
+        while let Some(rest) = written.get(at..).filter(|rest| !rest.is_empty()) {
             let (written_bytes, value_bytes) = match rest.strip_prefix('\\') {
                 Some(escape) if opening.starts_with('"') => escape_lengths(escape),
                 _ => (rest.ceil_char_boundary(1), rest.ceil_char_boundary(1)),
             };
+            if decoded + value_bytes > wanted {
+                break;
+            }
             at += written_bytes;
             decoded += value_bytes;
         }

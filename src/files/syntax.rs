@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use toml::de::{DeTable, DeValue};
 
+use super::repair::Repaired;
 use super::{Data, Entry, InputError, Node, Origin, Place, Problems};
 
 pub const MAX_KEYS: usize = 10_000;
@@ -13,24 +14,66 @@ pub const MAX_DEPTH: usize = 32;
 
 impl Node {
     pub fn parse(origin: &Arc<Origin>) -> Result<Self, InputError> {
-        let builder = Builder { place: &|span| Place { origin: origin.clone(), span }, problems: Problems::default() };
-        let table = DeTable::parse(&origin.text).map_err(|error| {
-            (builder.place)(error.span().unwrap_or(0..0)).error(error.message(), "this is not TOML")
-        })?;
-        let node = builder.node(&DeValue::Table(table.into_inner()), 0..0, 0);
-        builder.problems.check().map(|()| node)
+        let place = |span| Place { origin: origin.clone(), span };
+        if let Ok(table) = DeTable::parse(&origin.text) {
+            return build(&DeValue::Table(table.into_inner()), &place);
+        }
+        let repaired = Repaired::of(origin)?;
+        let place = |span| place(repaired.original(span));
+        match DeTable::parse(&repaired.text) {
+            Ok(table) => build(&DeValue::Table(table.into_inner()), &place),
+            Err(error) => Err(explain(error.message(), &place(error.span().unwrap_or(0..0)))),
+        }
     }
 
     /// A flag's value: TOML where it is that, and otherwise bare text.
     pub fn parse_value(text: &str, place: &Place) -> Result<Self, InputError> {
-        let builder = Builder { place: &|_| place.clone(), problems: Problems::default() };
         let text = text.trim();
-        let node = match DeValue::parse(text) {
-            Ok(value) => builder.node(value.get_ref(), 0..0, 0),
-            Err(_) => Node::new(place, Data::Text(text.into())),
-        };
-        builder.problems.check().map(|()| node)
+        let bare = |text: &str| Node::new(place, Data::Text(text.trim().into()));
+        // A shell takes the quotes out of `["a", "b"]`, and `2d6` needs none.
+        let items = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        match (DeValue::parse(text), items.filter(|items| !items.contains(['"', '[', '{']))) {
+            (Ok(value), _) => build(value.get_ref(), &|_| place.clone()),
+            (Err(_), Some(items)) => Ok(Node::list(place, split_outside_brackets(items).map(bare).collect())),
+            (Err(_), None) => Ok(bare(text)),
+        }
     }
+}
+
+fn split_outside_brackets(items: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    items.split(move |letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        letter == ',' && depth == 0
+    })
+}
+
+/// The parser's complaint, with the likeliest fix.
+fn explain(message: &str, place: &Place) -> InputError {
+    if message.contains("duplicate") {
+        let help =
+            "remove or rename one; each scene or expectation has its own heading in double brackets, `[[scenes]]`";
+        return place.error(format!("`{}` is given twice", place.written()), help);
+    }
+    if message.contains("recurs") {
+        return too_deep().at(place);
+    }
+    let help = if message.contains("escape") || message.contains("unicode") {
+        "a backslash starts an escape inside double quotes; in a path, use `/`"
+    } else {
+        "a line is `key = value`, a `[heading]` or a `# comment`, and text goes in straight double quotes"
+    };
+    place.error(message, help)
+}
+
+fn too_deep() -> InputError {
+    InputError::plain(format!("tables and lists are nested past the limit of {MAX_DEPTH}"), "check the brackets")
+}
+
+fn build(value: &DeValue<'_>, place: &dyn Fn(Range<usize>) -> Place) -> Result<Node, InputError> {
+    let builder = Builder { place, problems: Problems::default() };
+    let node = builder.node(value, 0..0, 0);
+    builder.problems.check().map(|()| node)
 }
 
 struct Builder<'a> {
@@ -47,8 +90,7 @@ impl Builder<'_> {
 
     fn data(&self, value: &DeValue<'_>, depth: usize) -> Result<Data, InputError> {
         if depth > MAX_DEPTH {
-            let message = format!("tables and lists are nested past the limit of {MAX_DEPTH}");
-            return Err(InputError::plain(message, "check the brackets"));
+            return Err(too_deep());
         }
         let too_large = || InputError::plain("this number is too large", "use a smaller one");
         Ok(match value {
@@ -88,8 +130,15 @@ impl Builder<'_> {
     }
 
     /// Two spellings of one key are an error, but for a table that one of them only passes through:
-    /// `[Party.fighter]` may be followed by `[party.wizard]`.
+    /// `[Party.fighter]` may be followed by `[party.wizard]`, and `[[Scenes]]` by `[[scenes]]`.
     fn join(&self, first: &mut Entry, second: Entry) {
+        let is_heading = |item: &Node| item.is_table() && item.place.written().starts_with("[[");
+        if [&*first, &second].iter().all(|entry| entry.node.items().first().is_some_and(is_heading)) {
+            let mut items = [first.node.items(), second.node.items()].concat();
+            items.sort_by_key(|item| item.place.span.start);
+            first.node = Node::list(&first.node.place, items);
+            return;
+        }
         let is_passed = |entry: &Entry| entry.node.is_table() && entry.node.place == entry.place;
         let may_join = second.node.is_table() && (is_passed(first) || is_passed(&second));
         let Some(entries) = first.node.entries_mut().filter(|entries| may_join && entries.len() <= MAX_KEYS) else {

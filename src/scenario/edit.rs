@@ -21,12 +21,7 @@ impl Override {
     }
 
     pub fn parse(assignment: &str) -> Result<Self, InputError> {
-        let mut is_quoted = false;
-        let equals = assignment.split_once(|letter| {
-            is_quoted ^= letter == '"';
-            letter == '=' && !is_quoted
-        });
-        match equals.map(|(path, value)| (path.trim(), value.trim())) {
+        match assignment.split_once(outside_quotes('=')).map(|(path, value)| (path.trim(), value.trim())) {
             Some((path, value)) if !path.is_empty() && !value.is_empty() => Ok(Self::new(path, value)),
             _ => Err(InputError::plain(
                 format!("`{assignment}` is not a path and a value"),
@@ -71,7 +66,9 @@ impl Edit {
     }
 
     pub fn to_override(&self) -> Override {
-        let quoted = |part: &String| if part.contains(['.', '=']) { format!("\"{part}\"") } else { part.clone() };
+        let quoted = |part: &String| {
+            if part.contains(['.', '=', '"']) { serde_json::json!(part).to_string() } else { part.clone() }
+        };
         let path = self.path.iter().map(quoted).collect::<Vec<_>>().join(".");
         let is_plain = |text: &str| {
             text.starts_with(char::is_alphabetic)
@@ -85,6 +82,11 @@ impl Edit {
 
     pub fn sets_system(&self) -> bool {
         matches!(&self.path[..], [key] if fold(key) == "system")
+    }
+
+    /// The foe that it names, folded.
+    pub fn foe(&self) -> Option<String> {
+        self.path.get(1).filter(|_| fold(&self.path[0]) == "foes").map(|name| fold(name))
     }
 
     pub fn apply(&self, file: &mut Node, around: &Surroundings<'_>) -> Result<(), InputError> {
@@ -273,14 +275,20 @@ fn flatten(path: Vec<String>, place: &Place, value: &Node, edits: &mut Vec<Edit>
 
 /// The steps of a path. One in double quotes may hold dots.
 fn split(path: &str, place: &Place) -> Result<Vec<String>, InputError> {
-    let mut is_quoted = false;
-    let steps = path.split(|letter| {
-        is_quoted ^= letter == '"';
-        letter == '.' && !is_quoted
-    });
-    let steps: Vec<String> = steps.map(|step| step.trim().trim_matches('"').to_owned()).collect();
-    if steps.iter().any(String::is_empty) {
+    let unquoted = |step: &str| serde_json::from_str(step).unwrap_or_else(|_| step.to_owned());
+    let steps: Vec<String> = path.split(outside_quotes('.')).map(unquoted).collect();
+    if steps.iter().any(|step| step.trim().is_empty()) {
         return Err(place.error(format!("`{path}` is not a path"), "join keys with single dots: `foes.ogre.count`"));
     }
     Ok(steps)
+}
+
+/// A pattern that finds a separator, read from the left.
+fn outside_quotes(separator: char) -> impl FnMut(char) -> bool {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    move |letter| {
+        is_quoted ^= letter == '"' && !is_escaped;
+        is_escaped = is_quoted && letter == '\\' && !is_escaped;
+        letter == separator && !is_quoted
+    }
 }

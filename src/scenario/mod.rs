@@ -8,6 +8,7 @@ pub mod limits;
 mod model;
 mod read;
 mod rules;
+pub mod schema;
 mod shipped;
 mod source;
 pub mod system;

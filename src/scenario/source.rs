@@ -120,7 +120,9 @@ impl Source {
         problems.each(&edits, |edit| edit.apply(&mut file, &Surroundings { systems: &names, usual_foes: &usual_foes }));
         problems.check()?;
         let cases = self.cases();
-        let context = read::Context { stem: &loaded.stem, cases: &cases, systems: &systems, usual_foes: &usual_foes };
+        let named_foes = usual_foes(&file).into_iter().chain(edits.iter().filter_map(Edit::foe)).collect();
+        let context =
+            read::Context { stem: &loaded.stem, cases: &cases, systems: &systems, usual_foes: &usual_foes, named_foes };
         read::scenario(&file, &context)
     }
 }

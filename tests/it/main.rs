@@ -3,6 +3,7 @@
 mod cases;
 mod check;
 mod compare;
+mod first_steps;
 mod fixtures;
 mod hostile_names;
 mod intervals;

@@ -1,9 +1,11 @@
 //! `[party.NAME]` and `[foes.NAME]`
 
+use std::collections::HashSet;
+
 use super::ability::{read_ability, read_bonuses, read_save};
 use super::attack::read_attacks;
 use super::holdings::Holdings;
-use crate::files::{Entry, Fields, InputError, Node, Problems, suggest};
+use crate::files::{Entry, Fields, Hint, InputError, Node, Problems, suggest};
 use crate::notation::{Dice, ExtraDice, Word, fold, parse_number};
 use crate::scenario::limits::{self, SIGNED, UNSIGNED};
 use crate::scenario::{Combatant, DamageReduction, Immunity, Posture, Side, Targeting};
@@ -46,6 +48,14 @@ pub const KEYS: &[&str] = &[
     "damage_bonus",
     "d20_bonus",
     "systems",
+];
+const HINTS: &[Hint] = &[
+    (&["system", "include", "format"], "a key of the whole scenario goes before the first heading"),
+    (&["name"], "a combatant's name is in its heading, as in `[foes.ogre]`"),
+    (&["hit_points", "hitpoints", "health"], "did you mean `hp`?"),
+    (&["armor_class", "armour_class", "armor", "armour"], "did you mean `ac`?"),
+    (&["fort", "fortitude", "ref", "reflex", "will"], "write `saves = { fort = 2, ref = 1, will = 0 }`"),
+    (&["policy", "start", "points"], "put it in a system's table: `systems.hero-points = { start = 2 }`"),
 ];
 pub const TARGETING: [(&str, Targeting); 4] = [
     ("weakest", Targeting::Weakest),
@@ -101,7 +111,7 @@ impl<'a> Roster<'a> {
     }
 
     /// The names of those among `keys` who take no part.
-    pub fn idle(&self, keys: &[String]) -> Vec<&str> {
+    pub fn idle(&self, keys: &HashSet<String>) -> Vec<&str> {
         let idle =
             self.entries.iter().zip(&self.takes_part).filter(|(entry, part)| !**part && keys.contains(&entry.key));
         idle.map(|(entry, _)| entry.name.as_str()).collect()
@@ -130,7 +140,7 @@ fn read_combatant(
         return Err(entry.place.error(format!("`{}` is not a combatant", entry.name), help));
     }
     let what = format!("`{}`", entry.name);
-    let fields = Fields::open(&entry.node, &what, KEYS, enemies.problems)?;
+    let fields = Fields::with_hints(&entry.node, &what, KEYS, HINTS, enemies.problems)?;
     fields.text("about");
     fields.require("hp", "20");
     fields.require("ac", "15");

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::files::{Entry, Fields, InputError, Node, Place, Problems, suggest};
-use crate::notation::{NotationError, Word};
+use crate::notation::{NotationError, Rule, Word};
 use crate::scenario::library::Systems;
 use crate::scenario::system::names::View;
 use crate::scenario::system::policy::{WrittenPolicy, check_rule, spend_of};
-use crate::scenario::system::{Common, Holders, Holding, Policy, Spend, System, Timing, Value};
+use crate::scenario::system::{Common, Holders, Holding, Policy, System, Timing, Value};
 use crate::scenario::{Side, limits};
 
 /// The keys that stand beside a system's parameters. The last is not for a combatant's own table.
@@ -170,32 +170,39 @@ impl<'a> Holdings<'a> {
 
     /// A holder who decides before the roll must not be asked about the die.
     fn check_timing(&self, system: &System, holding: &Holding, table: Option<&Place>) {
-        let timing = |spend: &Spend| holding.timing(system, spend);
         let written = self.policies.iter().find(|written| Arc::ptr_eq(&written.policy, &holding.policy));
         if let Some(written) = written {
-            written.check(system, timing, self.problems);
+            written.check(system, |spend| holding.timing(system, spend), self.problems);
         }
         // With no table, every parameter has its default, and the system file was checked under those.
-        let Some(table) = table else { return };
-        let refuse = |what: String, spend: &Spend, error: NotationError| {
-            let message = format!("{what} does not work {}: {}", timing(spend).word(), error.message);
-            self.problems.add(table.error(message, error.help));
-        };
-        for rule in holding.policy.rules.iter().filter(|_| written.is_none()) {
-            if let Ok(spend) = spend_of(rule, system)
-                && let Err(error) = check_rule(rule, spend, system, timing(spend))
-            {
-                refuse(format!("the rule `{}` of {}", rule.text, system.name), spend, error);
-            }
-        }
-        for (spend, _) in system.spends.iter().zip(&holding.allowed).filter(|(_, allowed)| **allowed) {
-            let mut view = View::player(system, &spend.moments, timing(spend));
-            view.amount = true;
-            let mut parts =
-                [&spend.requires, &spend.limit_if, &spend.max_amount].into_iter().flatten().chain([&spend.cost]);
-            if let Err(error) = parts.try_for_each(|part| view.check(part, 0)) {
-                refuse(format!("the spend `{}` of {}", spend.name, system.name), spend, error);
-            }
+        if let Some(table) = table {
+            let unchecked = if written.is_some() { &[][..] } else { &holding.policy.rules };
+            timing_faults(system, holding, unchecked).into_iter().for_each(|fault| self.problems.add(fault.at(table)));
         }
     }
+}
+
+/// Which of these rules, and of the spends allowed, read something that the holder's timing hides.
+pub(super) fn timing_faults(system: &System, holding: &Holding, rules: &[Rule]) -> Vec<InputError> {
+    let fault = |what: String, timing: Timing, error: NotationError| {
+        InputError::plain(
+            format!("{what} of {} does not work {}: {}", system.name, timing.word(), error.message),
+            error.help,
+        )
+    };
+    let of_rules = rules.iter().filter_map(|rule| {
+        let spend = spend_of(rule, system).ok()?;
+        let timing = holding.timing(system, spend);
+        Some(fault(format!("the rule `{}`", rule.text), timing, check_rule(rule, spend, system, timing).err()?))
+    });
+    let allowed = system.spends.iter().zip(&holding.allowed).filter(|(_, allowed)| **allowed);
+    let of_spends = allowed.filter_map(|(spend, _)| {
+        let timing = holding.timing(system, spend);
+        let mut view = View::player(system, &spend.moments, timing);
+        view.amount = true;
+        let mut parts =
+            [&spend.requires, &spend.limit_if, &spend.max_amount].into_iter().flatten().chain([&spend.cost]);
+        Some(fault(format!("the spend `{}`", spend.name), timing, parts.find_map(|part| view.check(part, 0).err())?))
+    });
+    of_rules.chain(of_spends).collect()
 }

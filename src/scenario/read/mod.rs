@@ -13,11 +13,13 @@ mod warnings;
 
 pub(super) use ability::read_save;
 
+use std::collections::HashSet;
+
 use self::combatant::Roster;
 use self::holdings::Holdings;
 use super::library::Systems;
 use super::{Scenario, Side, limits};
-use crate::files::{Fields, InputError, Node, Problems};
+use crate::files::{Data, Fields, Hint, InputError, Node, Problems};
 use crate::notation::parse_count;
 
 pub const KEYS: &[&str] = &[
@@ -25,6 +27,13 @@ pub const KEYS: &[&str] = &[
     "expect", "cases",
 ];
 pub const RUN_KEYS: &[&str] = &["trials", "seed"];
+
+const HINTS: &[Hint] = &[
+    (&["trials", "seed"], "put it under `[run]`"),
+    (host::KEYS, "put it under `[rules]`"),
+    (&["heroes", "players", "characters", "pcs"], "did you mean `party`?"),
+    (&["enemies", "monsters", "npcs"], "did you mean `foes`?"),
+];
 
 const USUAL_TRIALS: u64 = 1_000_000;
 const USUAL_SEED: u64 = 1;
@@ -35,6 +44,8 @@ pub(super) struct Context<'a> {
     pub cases: &'a [String],
     pub systems: &'a Systems<'a>,
     pub usual_foes: &'a dyn Fn(&Node) -> Vec<String>,
+    /// The foes that the file itself or a path names, and so are surely meant to fight.
+    pub named_foes: HashSet<String>,
 }
 
 pub(super) fn scenario(file: &Node, context: &Context<'_>) -> Result<Scenario, InputError> {
@@ -44,7 +55,7 @@ pub(super) fn scenario(file: &Node, context: &Context<'_>) -> Result<Scenario, I
         return Err(part.error("this is a system file, not a scenario", help));
     }
     let problems = Problems::default();
-    let fields = Fields::open(file, "a scenario", KEYS, &problems)?;
+    let fields = Fields::with_hints(file, "a scenario", KEYS, HINTS, &problems)?;
     fields.text("about");
     let run = fields.read("run", |node| Fields::open(node, "[run]", RUN_KEYS, &problems));
     let rules = host::read_rules(&fields);
@@ -69,7 +80,7 @@ pub(super) fn scenario(file: &Node, context: &Context<'_>) -> Result<Scenario, I
     };
     problems.check()?;
     scenario.settings = settings::in_force(&scenario, file, &holdings);
-    scenario.warnings = warnings::find(&scenario, &foes.idle(&(context.usual_foes)(file)));
+    scenario.warnings = warnings::find(&scenario, &foes.idle(&context.named_foes));
     scenario.resolved = resolved::as_json(&scenario, file);
     Ok(scenario)
 }
@@ -78,14 +89,17 @@ pub(super) fn scenario(file: &Node, context: &Context<'_>) -> Result<Scenario, I
 pub(super) fn with_unknown_keys(error: InputError, file: &Node) -> InputError {
     let problems = Problems::default();
     problems.add(error.clone());
-    problems.keep(Fields::open(file, "a scenario", KEYS, &problems));
+    problems.keep(Fields::with_hints(file, "a scenario", KEYS, HINTS, &problems));
     problems.check().err().unwrap_or(error)
 }
 
 fn read_trials(node: &Node) -> Result<u64, InputError> {
-    let trials = match node.as_number() {
-        Some(_) => node.whole(0..=u64::MAX).ok(),
-        None => Some(node.notation(parse_count)?),
+    // TOML would take `1.000` for one trial, so the reader of counts gets the text as it was written.
+    let trials = match node.data {
+        Data::Whole(whole) => u64::try_from(whole).ok(),
+        Data::Number(_) if node.place.written().is_empty() => node.whole(0..=u64::MAX).ok(),
+        Data::Number(_) => Some(parse_count(node.place.written()).map_err(|error| node.place.notation_error(error))?),
+        _ => Some(node.notation(parse_count)?),
     };
     let help = format!("use a whole number from 1 to {}", limits::TRIALS);
     let refusal = || node.error(format!("{node} trials is outside the limits"), help);

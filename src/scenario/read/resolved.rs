@@ -12,12 +12,13 @@ const NAMING: [&str; 8] = ["party", "foes", "abilities", "systems", "policies", 
 
 pub(super) fn as_json(scenario: &Scenario, file: &Node) -> Value {
     let names: Vec<&str> = scenario.systems.iter().map(|system| system.name.as_str()).collect();
+    let spends: Vec<&str> = scenario.systems.iter().flat_map(|system| system.spend_names()).collect();
     let mut whole = Map::new();
     whole.insert("name".into(), json!(scenario.name));
     whole.insert("system".into(), json!(names));
     whole.insert("run".into(), json!({ "trials": scenario.trials, "seed": scenario.seed }));
     for key in ["rules", "systems", "policies", "party", "foes", "scenes"] {
-        whole.extend(file.get(key).map(|node| (key.into(), convert(node, key))));
+        whole.extend(file.get(key).map(|node| (key.into(), convert(node, key, &spends))));
     }
     if let Some(Value::Object(foes)) = whole.get_mut("foes") {
         let fighting: Vec<String> = scenario.foes.iter().map(|foe| fold(&foe.name)).collect();
@@ -33,20 +34,20 @@ pub(super) fn as_json(scenario: &Scenario, file: &Node) -> Value {
 }
 
 /// `key` is the key that the node stands under, or empty where that is a user's own name.
-fn convert(node: &Node, key: &str) -> Value {
+fn convert(node: &Node, key: &str, spends: &[&str]) -> Value {
     match (&node.data, node.as_number()) {
         (Data::Text(text), _) if matches!(key, "name" | "about") => json!(text),
         (_, Some(number)) if number.fract() == 0.0 => json!(number as i64),
         (_, Some(number)) => json!(number),
-        (Data::Text(text), _) => json!(spelling(text, key)),
+        (Data::Text(text), _) => json!(spelling(text, key, spends)),
         (Data::Switch(switch), _) => json!(switch),
-        (Data::List(items), _) => items.iter().map(|item| convert(item, key)).collect(),
+        (Data::List(items), _) => items.iter().map(|item| convert(item, key, spends)).collect(),
         _ => {
             let pairs = node.children().iter().map(|entry| match NAMING.contains(&key) {
-                true => (entry.key.clone(), convert(&entry.node, "")),
+                true => (entry.key.clone(), convert(&entry.node, "", spends)),
                 false => {
                     let key = entry.key.replace('-', "_");
-                    (key.clone(), convert(&entry.node, &key))
+                    (key.clone(), convert(&entry.node, &key, spends))
                 }
             });
             Value::Object(pairs.collect())
@@ -55,11 +56,11 @@ fn convert(node: &Node, key: &str) -> Value {
 }
 
 /// One spelling for each meaning.
-fn spelling(text: &str, key: &str) -> String {
+fn spelling(text: &str, key: &str, spends: &[&str]) -> String {
     let tidy = match key {
         "attacks" | "line" => AttackLine::parse(text).ok().map(|line| line.to_string()),
         "when" => Expression::parse(text).ok().map(|condition| condition.to_string()),
-        "rules" => Rule::parse(text).ok().map(|rule| {
+        "rules" => Rule::parse_among(text, spends.iter().copied()).ok().map(|rule| {
             let amount = rule.amount.map(|amount| format!(" {amount}")).unwrap_or_default();
             let condition = rule.condition.map(|condition| format!(" if {condition}")).unwrap_or_default();
             format!("{}{amount}{condition}", rule.spend.text)

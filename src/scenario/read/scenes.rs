@@ -1,5 +1,7 @@
 //! `[[scenes]]`
 
+use std::collections::HashSet;
+
 use super::Context;
 use super::combatant::{Roster, read_count};
 use crate::files::{Data, Fields, InputError, Node, Problems};
@@ -135,7 +137,7 @@ impl Reader<'_> {
         let with_own_count = |at| (at, self.foes.count(at));
         let (listed, wanted) = match fields.get("foes") {
             None => {
-                let usual = (self.context.usual_foes)(fields.node);
+                let usual: HashSet<String> = (self.context.usual_foes)(fields.node).into_iter().collect();
                 let is_usual = |at: &usize| usual.contains(&self.foes.entries[*at].key);
                 ((0..self.foes.entries.len()).filter(is_usual).map(with_own_count).collect(), 0)
             }

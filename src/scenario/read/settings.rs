@@ -1,39 +1,61 @@
 //! The values in force that bear on a result, each with the other readings worth trying.
 
 use super::combatant::TARGETING;
-use super::holdings::Holdings;
+use super::holdings::{Holdings, timing_faults};
 use crate::files::Node;
 use crate::notation::{Expression, Word};
-use crate::scenario::system::{Holding, Kind, Parameter, RollKind, Spend, System, Timing, Value, Verb};
+use crate::scenario::system::{Common, Holding, Kind, Parameter, RollKind, Spend, System, Timing, Value, Verb};
 use crate::scenario::{Combatant, Condition, Preset, Rules, Scenario, SceneKind, Setting, Side};
 
 pub(super) fn in_force(scenario: &Scenario, file: &Node, holdings: &Holdings<'_>) -> Vec<Setting> {
     let mut settings = Vec::new();
     for (index, system) in scenario.systems.iter().enumerate() {
-        let held: Vec<&Holding> =
-            everyone(scenario).flat_map(|one| &one.holdings).filter(|held| held.system == index).collect();
-        for (at, parameter) in system.parameters.iter().enumerate().filter(|(_, parameter)| can_bear(parameter, system))
-        {
-            let shared = holdings.shared[index].values.iter().find(|(given, _)| *given == at).map(|(_, value)| value);
-            let agreed = held
-                .first()
-                .map(|first| &first.values[at])
-                .filter(|value| held.iter().all(|one| one.values[at] == **value));
-            let value = agreed.or(shared).unwrap_or(&parameter.value);
-            let tried = [&parameter.value].into_iter().chain(&parameter.alternatives);
-            settings.push(Setting {
-                path: format!("systems.{}.{}", system.name, parameter.name),
-                kind: parameter.kind,
-                about: parameter.about.clone(),
-                chosen: shared.is_some() || *value != parameter.value,
-                alternatives: others(value, tried.cloned()),
-                value: value.clone(),
-            });
-        }
+        let bearing = (0..system.parameters.len()).filter(|&at| can_bear(&system.parameters[at], system));
+        settings.extend(bearing.map(|at| of_parameter(scenario, index, at, &holdings.shared[index].values)));
     }
     settings.extend(host(scenario, file));
     settings.extend(Side::ALL.iter().filter_map(|&side| targeting(scenario, file, side)));
     settings
+}
+
+fn of_parameter(scenario: &Scenario, index: usize, at: usize, shared: &[(usize, Value)]) -> Setting {
+    let system = &scenario.systems[index];
+    let parameter = &system.parameters[at];
+    let held: Vec<&Holding> =
+        everyone(scenario).flat_map(|one| &one.holdings).filter(|held| held.system == index).collect();
+    let given = shared.iter().find(|(given, _)| *given == at).map(|(_, value)| value);
+    let (mut value, mut path) =
+        (given.unwrap_or(&parameter.value), format!("systems.{}.{}", system.name, parameter.name));
+
+    // Where the whole party has one value of its own, the shared table is not what is in force.
+    let mut own =
+        scenario.party.iter().map(|member| Some(&member.holdings.iter().find(|held| held.system == index)?.values[at]));
+    if let Some(agreed) = own.next().flatten().filter(|&first| first != value && own.all(|other| other == Some(first)))
+    {
+        (value, path) = (agreed, format!("party.*.{path}"));
+    }
+    let is_playable = |other: &&Value| {
+        !matches!(other, Value::Word(_)) || held.iter().all(|one| policy_works_with(system, one, at, other))
+    };
+    Setting {
+        path,
+        kind: parameter.kind,
+        about: parameter.about.clone(),
+        chosen: given.is_some() || *value != parameter.value,
+        alternatives: others(
+            value,
+            [&parameter.value].into_iter().chain(&parameter.alternatives).filter(is_playable).cloned(),
+        ),
+        value: value.clone(),
+    }
+}
+
+/// A policy that looks at the die cannot be tried with a timing that hides it.
+fn policy_works_with(system: &System, holding: &Holding, at: usize, value: &Value) -> bool {
+    let mut changed = holding.clone();
+    changed.values[at] = value.clone();
+    changed.common = Common::of(system, &changed.values);
+    timing_faults(system, &changed, &changed.policy.rules).is_empty()
 }
 
 fn everyone(scenario: &Scenario) -> impl Iterator<Item = &Combatant> {

@@ -2,7 +2,7 @@
 
 use crate::scenario::{Ability, Check, Combatant, Recipients, Scenario, SceneKind, Who};
 
-/// `idle_foes` are the file's own foes that no fight names.
+/// `idle_foes` are those that the user wrote or changed, and that no fight names.
 pub(super) fn find(scenario: &Scenario, idle_foes: &[&str]) -> Vec<String> {
     let mut warnings: Vec<String> = idle_foes.iter().map(|name| format!("the foe `{name}` is in no fight")).collect();
     for scene in &scenario.scenes {

@@ -2,7 +2,7 @@
 
 use super::{Meaning, Moment, Parameter, RollKind, Scope, System, Timing, Value, Variable};
 use crate::files::{Data, InputError, Node, suggest};
-use crate::notation::{Expression, Function, Name, NotationError, Operator, Word};
+use crate::notation::{Expression, Function, Name, NotationError, Operator, Word, nearest};
 
 /// What an expression can see.
 #[derive(Clone, Copy)]
@@ -184,7 +184,11 @@ impl<'a> View<'a> {
             names.extend(system.counters.iter().map(|counter| counter.name.clone()));
             names.extend(system.spends.iter().map(|spend| format!("allowed.{}", spend.name.replace('-', "_"))));
         }
-        suggest(text, names.iter().map(String::as_str))
+        let names = names.iter().map(String::as_str);
+        match nearest(text, names.clone()).and_then(Meaning::without_system) {
+            Some(Meaning::Variable(near)) => format!("did you mean `{}`? That is {}", near.word(), near.about()),
+            _ => suggest(text, names),
+        }
     }
 }
 

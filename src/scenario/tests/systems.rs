@@ -1,0 +1,114 @@
+//! System files.
+
+use super::*;
+use crate::files::Origin;
+use crate::notation::Word;
+use crate::scenario::system::read::effects::VERBS;
+use crate::scenario::system::{Moment, Policy, System, Timing, Variable, built_in, built_in_names, policy};
+
+fn read(text: &str) -> Result<System, InputError> {
+    System::read(&Origin::memory("mine.toml", text))
+}
+
+/// A system whose one spend has these keys.
+fn with_spend(keys: &str) -> Result<System, InputError> {
+    read(&format!("counters.tries = {{}}\npool.start = 1\n[spends.try]\n{keys}"))
+}
+
+#[test]
+fn every_built_in_policy_and_suggestion_works_at_every_timing() {
+    for name in built_in_names() {
+        let system = built_in(name).unwrap();
+        assert_eq!(system.name, name);
+        for timing in Timing::ALL {
+            for policy in ["never", "eager", "careful", "last-ditch"] {
+                let set = [
+                    format!("system={name}"),
+                    format!("systems.*.timing={}", timing.word()),
+                    format!("systems.*.policy={policy}"),
+                ];
+                let holding = &good(duel("", &set.each_ref().map(String::as_str))).party[0].holdings[0];
+                assert_eq!(holding.policy.name, policy);
+                let suggestions: Vec<&str> = system.spends.iter().map(|spend| spend.suggestion.text.as_str()).collect();
+                assert_eq!(good(Policy::parse(&system, holding, "all", &suggestions)).rules.len(), system.spends.len());
+            }
+        }
+    }
+}
+
+#[test]
+fn policies_made_for_any_effect_at_any_moment_work_before_the_roll() {
+    let values =
+        ["true", "1", "'success'", "'higher'", "'stunned'", "'tries'", "'move'", "'spells'", "'ac', by = 1", "'feat'"];
+    for (verb, _) in VERBS.iter().filter(|(verb, _)| *verb != "budget") {
+        let spends = Moment::ALL.iter().flat_map(|moment| {
+            values.map(|value| format!("moment = '{}'\neffects = [{{ {verb} = {value} }}]", moment.word()))
+        });
+        let systems: Vec<System> = spends.filter_map(|keys| with_spend(&keys).ok()).collect();
+        assert!(!systems.is_empty(), "{verb} is never legal");
+        for system in systems {
+            assert_eq!(system.policies.iter().map(|policy| policy.rules.len()).collect::<Vec<_>>(), [0, 1, 1, 1]);
+            for rule in system.policies.iter().flat_map(|policy| &policy.rules) {
+                assert_eq!(
+                    policy::check_rule(rule, &system.spends[0], &system, Timing::BeforeRoll),
+                    Ok(()),
+                    "{}",
+                    system.source
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_faulty_spend_is_refused_with_its_fix() {
+    for (keys, phrase) in [
+        ("effects = [{ ad = 1 }]", "`add`?"),
+        ("effects = [{ add = 1, heal = 1 }]", "an effect does one thing"),
+        ("effects = [{ add = 1, rounds = 1 }]", "unknown key `rounds`"),
+        ("effects = [{ survive = true }]", "it works at: would-die"),
+        ("effects = [{ add = 1, if = 'succeeded' }]", "`succeeded` cannot be known"),
+        ("effects = [{ add = 'amount' }]", "`max_amount`"),
+        ("effects = [{ add = 'gain' }]", "this very value"),
+        ("effects = [{ add = 'dice(points, 6)' }]", "`points` cannot be known"),
+        ("effects = [{ count = 'trys' }]", "`tries`?"),
+        ("effects = [{ multiply_damage = 11 }]", "from 1 to 10"),
+        ("effects = []\nrequires = 'unneeded'", "no player knows it"),
+        ("effects = []\ncost = '1d4'", "dice cannot be rolled"),
+        ("effects = []\ncost = -1", "from 0 to"),
+        ("effects = []\nlimit = 'once'", "unknown limit"),
+        ("effects = []\ntiming = 'before-roll'\nsuggest = 'try if natural < 5'", "the die has not been seen"),
+    ] {
+        assert_refused(with_spend(&format!("moment = 'own-roll'\n{keys}")), &["mine.toml:", phrase]);
+    }
+}
+
+#[test]
+fn faulty_declarations_are_refused_with_their_fix() {
+    for (text, phrase) in [
+        ("parameters.level = 1", "already has a meaning"),
+        ("parameters.d6 = 1", "cannot be used as a name"),
+        ("counters.round = {}", "already has a meaning"),
+        ("parameters.mode = 'a'", "`choices`"),
+        ("parameters.timing = 'before-rol'", "`before-roll`?"),
+        ("parameters.x = { value = 5, max = 4 }", "outside the limits"),
+        ("parameters.start = 1\npool.start = 2", "remove one of the two"),
+        ("pool.start = 'self.hp'", "worked out before play"),
+        ("turn.budget = 10", "needs a price"),
+        ("earnings = [{ on = 'own-roll', effects = [{ add = 1 }] }]", "an earning cannot use `add`"),
+        ("", "no spends"),
+    ] {
+        assert_refused(read(text), &[phrase]);
+    }
+}
+
+#[test]
+fn the_manual_has_every_name_with_its_meaning() {
+    let table = include_str!("../../../docs/policies.md").split("## Names").nth(1).unwrap();
+    let rows: Vec<&str> = table.lines().filter(|line| line.starts_with("| `")).collect();
+    assert_eq!(rows.len(), Variable::ALL.len());
+    for (row, name) in rows.iter().zip(Variable::ALL) {
+        let (start, end) = (format!("| `{}` |", name.word()), format!("| {} |", name.about()));
+        assert!(row.starts_with(&start) && row.ends_with(&end), "docs/policies.md needs {start} ... {end}");
+    }
+}
