@@ -26,6 +26,13 @@ fn it_says_where_the_curve_goes_flat() {
 }
 
 #[test]
+fn it_says_where_the_points_add_most() {
+    // +5 rescues five faces, but at DC 3 only two fail, and at DC 24 only two can be reached.
+    let page = Folder::with("ledge.toml", LEDGE).ok("sweep ledge.toml --vary scenes.*.dc=3,15,24 --trials 2000");
+    page.assert_says("The points add most at dc=15");
+}
+
+#[test]
 fn it_warns_of_the_key_that_changed_nothing() {
     let line = format!("sweep ledge.toml --vary party.hero.ac=-1,20 --vary {BONUS}=1,2 --trials 500 --out out");
     let folder = Folder::with("ledge.toml", LEDGE);
@@ -88,6 +95,6 @@ fn memory_grows_with_neither_trials_nor_finished_variants() {
 
     folder.write("ledge.toml", LEDGE);
     let [few, many] =
-        ["300k", "6M"].map(|trials| peak_memory(&folder, &format!("run ledge.toml --trials {trials} -q")));
-    assert!(many < few + 5.0, "{few} MB, then {many} MB");
+        ["200k", "3M"].map(|trials| peak_memory(&folder, &format!("run ledge.toml --trials {trials} -q")));
+    assert!(many < few + 2.0, "{few} MB, then {many} MB");
 }

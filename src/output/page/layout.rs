@@ -73,8 +73,10 @@ fn legend(answer: &Answer) -> String {
         legend += " Gains and changes are in percentage points, measured on the same dice.";
     }
     if answer.rows.iter().any(|row| row.worth.is_some()) {
-        legend += " Bonus: the flat bonus on every d20 that helps as much. \
-                   Foe hp: the factor on the foes' hit points that cancels the points.";
+        legend += " Bonus: the flat bonus on every d20 that helps as much.";
+        if answer.question.kind != Kind::Spends {
+            legend += " Foe hp: the factor on the foes' hit points that cancels the points.";
+        }
     }
     if answer.question.kind == Kind::Run && answer.conclusions.len() > 1 {
         legend += " Name one case with --case to see its damage, spends and scenes.";

@@ -54,7 +54,7 @@ fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
         writeln!(out, "| {} |", cells.join(" | "))
     };
     let safe = |row: &[String]| row.iter().map(|cell| markdown(cell)).collect();
-    line(safe(&table.header), String::new())?;
+    line(safe(&table.header), table.bar_name.to_owned())?;
     let rule = |column| if column < table.names { "---" } else { "--:" }.to_owned();
     line((0..table.header.len()).map(rule).collect(), rule(0))?;
     table.rows.iter().enumerate().try_for_each(|(index, row)| line(safe(row), table.bar(index, BAR)))

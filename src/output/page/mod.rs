@@ -35,11 +35,17 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
     /// Empty, or one length for each row, on any scale: a bar, drawn after the last column where there is room.
     pub bars: Vec<f64>,
+    /// What the bars show, where that is not the last column.
+    pub bar_name: &'static str,
 }
 
 impl Table {
     pub fn new(names: usize, header: &[&str]) -> Self {
         Self { header: header.iter().map(|&name| name.to_owned()).collect(), names, ..Self::default() }
+    }
+
+    pub fn with_bars_for(self, bar_name: &'static str) -> Self {
+        Self { bar_name, ..self }
     }
 
     /// Leaves out the columns that are empty in every row.

@@ -88,7 +88,7 @@ fn spends(detail: &Detail) -> Table {
         table.rows.push([name, rate(counts.trials_taken, trials)].into_iter().chain(each).collect());
         table.bars.push(counts.taken as f64);
     }
-    table
+    table.with_bars_for("times a trial")
 }
 
 fn scenes(detail: &Detail) -> Table {

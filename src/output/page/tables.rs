@@ -25,7 +25,7 @@ pub fn ranking(rows: &[Row], order: &[usize]) -> Table {
         table.rows.push([name].into_iter().chain(figures).chain(price(row)).collect());
         table.bars.push(row.sure_figure(Metric::SuccessGain).value);
     }
-    table
+    table.with_bars_for("gain")
 }
 
 pub fn spends(rows: &[Row], order: &[usize]) -> Table {
@@ -50,7 +50,7 @@ pub fn spends(rows: &[Row], order: &[usize]) -> Table {
         table.rows.push([name].into_iter().chain(alone).chain(left_out).collect());
         table.bars.push(row.sure_figure(Metric::SuccessGain).value);
     }
-    table
+    table.with_bars_for("gain")
 }
 
 /// Cells that are empty but for the first.
@@ -70,7 +70,7 @@ pub fn sweep(axes: &[Axis], rows: &[Row]) -> Table {
         table.rows.push(cells.chain([spent, bonus, foe_hp]).collect());
         table.bars.push(row.sure_figure(Metric::SuccessRate).value);
     }
-    table
+    table.with_bars_for("success")
 }
 
 pub fn rulings(rows: &[Row], order: &[usize]) -> Table {
@@ -79,7 +79,9 @@ pub fn rulings(rows: &[Row], order: &[usize]) -> Table {
         let change = Change::of_alternative(rows, index);
         let (names, figures) = match &row.heading.role {
             Role::Alternative { setting, value, .. } => {
-                let path = setting.path.strip_prefix("systems.").unwrap_or(&setting.path).to_owned();
+                // With one system in play, its name goes without saying.
+                let path = setting.path.strip_prefix("systems.").unwrap_or(&setting.path);
+                let path = path.strip_prefix(&format!("{}.", row.system)).unwrap_or(path).to_owned();
                 let figures = change.map(|change| [change.success, change.death].map(phrase::change));
                 let names = [path, setting.kind.clone(), format!("{} to {value}", setting.value)];
                 (names, figures.unwrap_or_else(|| blank("not exercised")))
@@ -89,5 +91,5 @@ pub fn rulings(rows: &[Row], order: &[usize]) -> Table {
         table.rows.push(names.into_iter().chain(figures).collect());
         table.bars.push(change.map_or(0.0, |change| change.success.value));
     }
-    table
+    table.with_bars_for("success")
 }

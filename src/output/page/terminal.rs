@@ -10,6 +10,8 @@ use crate::output::text;
 
 const WIDTH: usize = 100;
 const GAP: usize = 2;
+/// Room for a figure with its `±`.
+const NARROW: usize = 14;
 const LONGEST_BAR: usize = 40;
 const SHORTEST_BAR: usize = 6;
 
@@ -84,9 +86,14 @@ fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
     let widest = |column: usize| lines.iter().map(|row| row[column].width()).max().unwrap_or(0).min(WIDTH);
     let mut widths: Vec<_> = (0..table.header.len()).map(widest).collect();
     let used = |widths: &[usize]| widths.iter().sum::<usize>() + GAP * widths.len();
+    // Wrap between words where that is enough, and inside them only where it is not.
+    let words = |column: usize| lines.iter().flat_map(move |row| row[column].split(' '));
+    let longest_words: Vec<_> =
+        (0..widths.len()).map(|at| words(at).map(|word| word.width()).max().unwrap_or(1)).collect();
     while used(&widths) > WIDTH + GAP {
-        match widths.iter_mut().max() {
-            Some(width) if *width > 1 => *width -= 1,
+        let keeps_words = |&column: &usize| widths[column] > longest_words[column].max(NARROW);
+        match (0..widths.len()).max_by_key(|column| (keeps_words(column), widths[*column])) {
+            Some(column) if widths[column] > 1 => widths[column] -= 1,
             _ => break,
         }
     }
@@ -104,6 +111,9 @@ fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
             }
             let has_bar = index > 0 && part == 0 && room >= SHORTEST_BAR;
             match if has_bar { table.bar(index - 1, room) } else { String::new() } {
+                _ if index == 0 && part == 0 && room >= SHORTEST_BAR.max(table.bar_name.len()) => {
+                    writeln!(out, "{FAINT}{}{FAINT:#}", (line + table.bar_name).trim_end())?;
+                }
                 _ if index == 0 => writeln!(out, "{FAINT}{}{FAINT:#}", line.trim_end())?,
                 bar if bar.is_empty() => writeln!(out, "{}", line.trim_end())?,
                 bar => writeln!(out, "{line}{INK}{bar}{INK:#}")?,

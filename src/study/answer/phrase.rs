@@ -34,9 +34,10 @@ fn with_interval(estimate: Estimate, scale: f64, least: usize, signed: bool, uni
     let (down, up) = (value - low, high - value);
     let places = decimals(down.max(up), least);
     let show = |figure: f64| fixed(figure, places, signed);
+    let even = (up - down).abs() <= 0.2 * up.max(down) || fixed(up - down, places, false) == fixed(0.0, places, false);
     match (low.is_finite(), high.is_finite()) {
         _ if low == high => format!("{}{unit}", show(value)),
-        (true, true) if (up - down).abs() <= 0.2 * up.max(down) => {
+        (true, true) if even => {
             format!("{}{unit} ±{}", show(value), fixed(up.max(down), places, false))
         }
         (true, true) => format!("{}{unit} ({} to {})", show(value), show(low), show(high)),
@@ -142,7 +143,7 @@ mod tests {
     fn a_rate_shows_its_interval_and_is_never_zero() {
         let of = |events, trials| rate(Confidence::default().rate(events, trials).unwrap());
         assert_eq!(of(642_000, 1_000_000), "64.2% ±0.1");
-        assert_eq!(of(64_200_000, 100_000_000), "64.200% ±0.009");
+        assert_eq!(of(64_200_000, 100_000_000), "64.20% ±0.01");
         assert_eq!(of(2, 1000), "0.2% (0.1 to 0.7)");
         assert_eq!(of(0, 1_000_000), "below 0.0004%");
         assert_eq!(of(1000, 1000), "above 99.6%");

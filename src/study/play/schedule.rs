@@ -27,6 +27,8 @@ pub struct Study {
     /// Which part of the work to do, from 0, and of how many. The parts' counts add up to those of the whole.
     pub part: (u64, u64),
     pub adjust: Option<Adjust>,
+    /// How much of its work the progress bar has been told to expect already.
+    pub promised: u64,
 }
 
 /// Where a variant's counts are in its group's lineup.
@@ -39,7 +41,7 @@ struct Seat {
 
 impl Study {
     pub fn new(question: Question, source: &Source, variants: Vec<Variant>) -> Self {
-        Self { question, source: source.clone(), variants, part: (0, 1), adjust: None }
+        Self { question, source: source.clone(), variants, part: (0, 1), adjust: None, promised: 0 }
     }
 
     /// Hands over each variant's counts, in order. Bad input in any variant is found before the first trial.
@@ -51,7 +53,8 @@ impl Study {
         let groups = self.groups();
         let surveys: Vec<_> = runner.install(|| groups.par_iter().map(|group| self.survey(group.clone())).collect());
         let promises = surveys.into_iter().collect::<Result<Vec<_>, _>>()?;
-        runner.progress().expect(promises.iter().fold(0, |sum, work| sum.saturating_add(*work)));
+        let work = promises.iter().fold(0, |sum: u64, work| sum.saturating_add(*work));
+        runner.progress().expect(work.saturating_sub(self.promised));
 
         let at_once = 2 * runner.threads();
         for (wave, promises) in groups.chunks(at_once).zip(promises.chunks(at_once)) {

@@ -8,13 +8,15 @@ use super::axis::DECIMALS;
 use super::{Axis, Kind, Question, Request};
 use crate::files::InputError;
 use crate::notation::parse_number;
-use crate::scenario::Override;
+use crate::scenario::{Override, Scenario};
 use crate::study::{Conclusion, Estimate, Metric, Played, Row, Runner, Study, crossing, first_where, phrase};
 
 /// Where the ends fall on one side of the target, the range is cut into this many parts to look for a hump.
 const SCAN: usize = 8;
 /// A first search on this share of the trials says where the full search starts.
 const PILOT: u64 = 32;
+/// About how many values get all the trials, for the progress bar.
+const USUAL_LOOKS: u64 = 8;
 
 /// A range to search, and the figure to reach.
 #[derive(Clone, Debug)]
@@ -71,8 +73,9 @@ impl Request {
         question.worth = goal.metric.is_worth();
 
         let (mut solutions, mut nearest) = (Vec::new(), Vec::new());
-        for case in self.cases() {
-            let mut search = Search::new(self, runner, goal, &question, case.as_deref())?;
+        let cases = self.cases();
+        let searches = cases.iter().map(|case| Search::new(self, runner, goal, &question, case.as_deref()));
+        for mut search in searches.collect::<Result<Vec<_>, _>>()? {
             let (solution, played) = search.solve()?;
             solutions.push(solution);
             nearest.push(played);
@@ -92,6 +95,8 @@ struct Search<'a> {
     /// The index of the range's high end.
     last: usize,
     pilot: u64,
+    /// The work in one look at a value, where that is known beforehand.
+    look: u64,
     tried: BTreeMap<usize, (Estimate, Played)>,
 }
 
@@ -104,7 +109,7 @@ impl<'a> Search<'a> {
         case: Option<&'a str>,
     ) -> Result<Self, InputError> {
         let at = |value: f64| request.resolve(case, &[question.axes[0].set(&phrase::decimal(value, DECIMALS))]);
-        let trials = at(goal.low)?.trials;
+        let Scenario { trials, systems, .. } = at(goal.low)?;
         at(goal.high)?;
         // The largest power of ten that cuts the range into at least a hundred steps.
         let mut fine = 1e9;
@@ -115,7 +120,9 @@ impl<'a> Search<'a> {
         let step = goal.step.unwrap_or(if takes_fractions { fine.min(0.01) } else { 1.0 });
         let last = (((goal.high - goal.low) / step - 1e-9).ceil() as usize).clamp(1, usize::MAX / 16);
         let pilot = (trials / PILOT).max(trials.min(1000));
-        Ok(Self { request, runner, goal, question, case, step, last, pilot, tried: BTreeMap::new() })
+        let look = if question.precision.is_some() { 0 } else { trials * if systems.is_empty() { 1 } else { 2 } };
+        runner.progress().expect(USUAL_LOOKS * look);
+        Ok(Self { request, runner, goal, question, case, step, last, pilot, look, tried: BTreeMap::new() })
     }
 
     fn value(&self, index: usize) -> f64 {
@@ -133,10 +140,14 @@ impl<'a> Search<'a> {
         }
         let name = variant.heading.label();
         let mut found = None;
-        Study::new(question, &self.request.source, vec![variant]).play(self.runner, |played| {
-            found = Row::new(played.clone()).figure(metric).map(|figure| (figure, played));
-            Ok::<_, InputError>(())
-        })?;
+        let promised = if trials.is_none() && (self.tried.len() as u64) < USUAL_LOOKS { self.look } else { 0 };
+        Study { promised, ..Study::new(question, &self.request.source, vec![variant]) }.play(
+            self.runner,
+            |played| {
+                found = Row::new(played.clone()).figure(metric).map(|figure| (figure, played));
+                Ok::<_, InputError>(())
+            },
+        )?;
         let help = "choose a range in which points are spent and matter, or aim at another figure";
         found.ok_or_else(|| InputError::plain(format!("{metric} has no value at {name}"), help))
     }
@@ -205,6 +216,8 @@ impl<'a> Search<'a> {
         };
         let (above, value) = root(start, |excess| excess.value)?;
         let (low, high) = (root(above, |excess| excess.high)?.1, root(above, |excess| excess.low)?.1);
+
+        self.runner.progress().advance(USUAL_LOOKS.saturating_sub(self.tried.len() as u64) * self.look);
 
         let gap = |index: usize| (self.tried[&index].0.value - target).abs();
         let nearest = if gap(above.saturating_sub(1)) < gap(above) { above - 1 } else { above };

@@ -94,6 +94,13 @@ pub fn conclude(axes: &[Axis], all: &[Row], conclusion: &mut Conclusion) {
             _ => format!("{what} runs from {low} at {here} to {high} at {there}."),
         });
     }
+    // Where the baseline moves too, the highest success need not be where the points do most.
+    let baseline = |row: &Row| row.baseline_rate(Metric::SuccessRate);
+    let [(least, _), (most, there)] = extremes(Metric::SuccessGain);
+    if rows.iter().any(|row| baseline(row) != baseline(&rows[0])) && most.minus(least).low > 0.0 && most.low > 0.0 {
+        let gain = phrase::size(most);
+        conclusion.findings.push(format!("The points add most at {there}: {gain} percentage points of success."));
+    }
     conclusion.findings.extend((0..axes.len()).filter_map(|index| shape(axes, index, rows)));
 }
 
