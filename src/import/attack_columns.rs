@@ -7,7 +7,7 @@ use super::creature::Creature;
 use super::label::{Field, Group, Part};
 use super::numbers::feet;
 use super::record::Record;
-use super::text::{DICE, count, items, pattern};
+use super::text::{DICE, count, cut, items, pattern};
 
 pub fn read(record: &mut Record, creature: &mut Creature) -> Result<(), String> {
     for entry in &mut record.entries {
@@ -86,6 +86,7 @@ fn join_parts(record: &mut Record, group: Group) -> Result<String, String> {
     let Some(damage) = take(Part::Damage) else { return Ok(head.trim().into()) };
     let mut damage =
         pattern!(r"\b\d+ ?\((", DICE, r")\)|(", DICE, r") ?\(\d+\)").replace_all(&damage, "$1$2").into_owned();
+    damage = pattern!(r" ?\(((?:1\d-20|[x×]\d)[^()]*)\)").replace(&damage, "/$1").into();
     if let Some(modifier) = take(Part::DamageBonus) {
         damage += &format!("{}{modifier}", if modifier.starts_with(['+', '-']) { "" } else { "+" });
     }
@@ -101,7 +102,7 @@ fn pair_up(heads: &str, damages: &str) -> Result<String, String> {
     if pattern!(r"[+-] ?\d+(?:/[+-]?\d+)*(?: |,|;|$)").find_iter(heads).filter(|bonus| bonus.start() > 0).count() < 2 {
         return Ok(format!("{heads} ({damages})"));
     }
-    let (heads, damages) = (super::text::cut(heads, SEPARATORS), items(damages, SEPARATORS));
+    let (heads, damages) = (cut(heads, SEPARATORS), items(damages, SEPARATORS));
     let heads: Vec<_> = heads.into_iter().filter(|(_, head)| !head.is_empty()).collect();
     if heads.len() != damages.len() {
         return Err(format!("it lists {} attacks but {} kinds of damage", heads.len(), damages.len()));

@@ -49,7 +49,8 @@ pub fn read(text: &str, ranged: bool) -> Result<Routine, String> {
 fn standardise(text: &str) -> String {
     let text = pattern!(r"(\d)(plus|and)\b").replace_all(text, "$1 $2");
     let text = pattern!(r"(?i)(\) ?|\n| )(or|and)([\d+\n])").replace_all(&text, "$1 $2 $3");
-    let text = pattern!(r"\)(or|and) ").replace_all(&text, ") $1 ");
+    let text = pattern!(r"\) ?(or|and)([a-z ])").replace_all(&text, ") $1 $2");
+    let text = pattern!(r"(\d[dD]\d[^()]*\)) (\d+ [a-z]+ [+-]\d)").replace_all(&text, "$1, $2");
     let text = pattern!(r"\) ?[/&] ?").replace_all(&text, "), ");
     // A line break parts two attacks only after the first one's damage.
     let text = pattern!(r"\)\n+").replace_all(&text, "), ").replace('\n', " ");
@@ -126,7 +127,7 @@ impl Routine {
         let parts = pattern!(
             r"(?i)^((?:swarm|troop)(?: attack)?|.*?",
             BONUSES,
-            r"\*?(?: ?(?:melee|ranged|incorporeal|touch|to hit))*)\*? ?",
+            r"\*?(?: ?(?:melee|ranged|incorporeal|touch|to hit|each))*)\*? ?",
             r"\(((?:[^()+]|\([^()]*\))(?:[^()]|\([^()]*\))*)\)(.*)"
         );
         let Some(found) = parts.captures(text) else {
@@ -138,7 +139,7 @@ impl Routine {
             self.left_out.push(("attack with no damage", text.into()));
             return Ok(());
         };
-        let head = pattern!(r"(?i)\*|(\d(?: melee)?) incorporeal").replace_all(&found[1], "$1");
+        let head = pattern!(r"(?i)\*|([+-]\d+(?: melee)?) (?:incorporeal|each)").replace_all(&found[1], "$1");
         let name = pattern!("(?i) ?", BONUSES, "[a-z ]*$").replace(&head, "");
         let Some(damage) = Damage::read(&found[2]).map_err(|why| unreadable(&why))? else {
             self.left_out.push(("attack with no damage", text.into()));
@@ -202,6 +203,7 @@ impl Damage {
         let critical =
             marks.captures_iter(text).filter_map(|found| Some(format!("/{}", found.get(1)?.as_str()))).collect();
         let text = marks.replace_all(text, "").replace('*', "");
+        let text = pattern!(r"/([a-zA-Z]{3})").replace_all(&text, " plus $1");
         // In `1d8+4+1d6 fire`, only the last dice are fire.
         let text = pattern!(r"([\da-z]) ?\+ ?(\d*[dD]\d+(?:[+-]\d+)? [a-zA-Z])").replace_all(&text, "$1 plus $2");
         let mut damage = Self { main: Vec::new(), critical, plus: Vec::new(), nonlethal: false, effects: Vec::new() };

@@ -144,7 +144,11 @@ fn paragraphs(lines: &[Numbered]) -> Vec<Paragraph> {
             _ => match last {
                 Some(last) if continues(last, text, broken) => join(&mut last.value, text),
                 _ => {
-                    let field = if has_figures && !is_page_number(text) { Field::Other } else { Field::About };
+                    let field = match text.as_str() {
+                        "STR" | "Str" => Field::Scores,
+                        _ if has_figures && !is_page_number(text) => Field::Other,
+                        _ => Field::About,
+                    };
                     // A page number in the middle of a value must not end it.
                     let place = found.len() - usize::from(is_page_number(text) && !found.is_empty());
                     found
@@ -173,9 +177,8 @@ fn is_page_number(line: &str) -> bool {
 }
 
 fn continues(last: &Paragraph, line: &str, after_gap: bool) -> bool {
-    if last.value.is_empty()
-        || last.field == Field::Scores && line.starts_with(|letter: char| letter.is_ascii_digit() || letter == '|')
-    {
+    let more_scores = last.field == Field::Scores && pattern!(r"(?i)^([\d|]|(dex|con|int|wis|cha)\b)").is_match(line);
+    if last.value.is_empty() || more_scores {
         return true;
     }
     let ends_open = [",", ";", "/", "+", " or", " and", " plus", " to"].iter().any(|end| last.value.ends_with(end));

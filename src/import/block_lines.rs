@@ -39,27 +39,40 @@ pub enum Section {
     Prose(String),
 }
 
-/// Each line's number and text. A block that has lost its line breaks gets them back.
+/// Each line's number and text, with a label and its value on one line, and each figure at the start of a line.
 pub fn split(text: &str) -> Vec<(usize, String)> {
-    let run_on =
-        |line: &str| pattern!(r"\bAC \d").is_match(line) && pattern!(r"\bhp \d.* (Melee|Ranged) ").is_match(line);
-    let breaks = pattern!(
-        r" (XP \d|Init [+-]|DEFENSE|OFFENSE|TACTICS|STATISTICS|ECOLOGY|SPECIAL ABILITIES|AC \d|hp \d|Fort [+-]|DR \d|Immune |",
-        r"Defensive Abilities|Speed |Melee |Ranged |Space \d|Special Attacks|Str [\d-]|Base Atk|Feats |Skills )"
-    );
-    let mut lines = Vec::new();
+    let mut lines: Vec<(usize, String)> = Vec::new();
+    let mut awaits_value = false;
     for (raw, number) in text.lines().zip(1..) {
         let line = clean(raw);
         let line = line.trim_start_matches(['#', '>', '•', ' ']);
         let line = line.strip_prefix("- ").filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(line);
-        let line = if run_on(line) && !line.contains("Base Statistics") {
-            breaks.replace_all(line, "\n$1")
-        } else {
-            line.into()
-        };
-        lines.extend(line.split('\n').map(|part| (number, part.to_owned())));
+        for part in restore_breaks(line).split('\n').filter(|part| !part.is_empty() || line.is_empty()) {
+            let label = labelled(part, false);
+            match lines.last_mut().filter(|_| awaits_value && label.is_none() && heading(part).is_none()) {
+                Some(_) if part.is_empty() => continue,
+                Some((_, last)) => *last += &format!(" {part}"),
+                None => lines.push((number, part.to_owned())),
+            }
+            awaits_value = label.is_some_and(|(_, field, value)| value.is_empty() && field != Field::About)
+                && heading(part).is_none();
+        }
     }
     lines
+}
+
+/// For a whole block on one line, as adventures print them and as some PDFs paste.
+fn restore_breaks(line: &str) -> String {
+    let is_whole = pattern!(r"\bAC \d").is_match(line) && pattern!(r"\bhp \d.* (Melee|Ranged|Atk) ").is_match(line);
+    if !is_whole || line.contains("Base Statistics") {
+        return pattern!(r"(CR [\d/]+) (XP \d)|^(AC \d+) (Initiative )").replace(line, "$1$3\n$2$4").into();
+    }
+    let breaks = pattern!(
+        r";? (XP \d|Init [+-]|DEFENSE|OFFENSE|TACTICS|STATISTICS|ECOLOGY|SPECIAL ABILITIES|AC \d|hp \d|(?:SV )?Fort [+-]|",
+        r"DR \d|Immune |Defensive Abilities|Speed |Spd |Melee |Ranged |Space \d|Special Attacks|Str [\d-]|",
+        r"(?:Base |Full )?Atk |Feats |Skills )"
+    );
+    pattern!(r"^([^;\n]* CR [\d/]+); ").replace(&breaks.replace_all(line, "\n$1"), "$1\n").into()
 }
 
 /// `any_case` is for text with no capitals at all; elsewhere a small letter marks a wrapped line.
@@ -128,7 +141,7 @@ pub fn split_labels(label: String, field: Field, value: &str, any_case: bool) ->
         let next = labelled(piece, any_case).filter(|&(_, next, _)| match (separator, found[current].1) {
             ("", _) | (_, Field::Saves | Field::Scores) if separator != ";" => false,
             (";", _) => true,
-            (_, before) => is_figure(next) && is_figure(before),
+            (_, before) => is_figure(next) && is_figure(before) || next == Field::Reach,
         });
         match next {
             Some((label, field, value)) => found.push((label.into(), field, value.into())),

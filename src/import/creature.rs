@@ -75,6 +75,7 @@ impl Creature {
         creature.about.extend(record.take(Field::Challenge).map(|challenge| format!("CR {challenge}")));
         numbers::read(&mut record, &mut creature)?;
         defences::read(&mut record, &mut creature);
+        creature.immune.sort_unstable();
         attack_columns::read(&mut record, &mut creature)?;
         actions::read(&mut record, &mut creature)?;
         creature.check_attacks()?;

@@ -116,7 +116,7 @@ fn immunity(text: &str) -> Option<Immunity> {
 /// What a creature's type makes it immune to, of the things that are simulated.
 fn traits(text: &str, third_edition: bool) -> Vec<Immunity> {
     let (poison, stun) = (Immunity::Energy(Energy::Poison), Immunity::Condition(Condition::Stunned));
-    let mut found = match fold(text).as_str() {
+    let mut found = match fold(text).replace("-immunities", "-traits").as_str() {
         "undead-traits" | "construct-traits" => vec![poison, stun, Immunity::MassiveDamage],
         "plant-traits" => vec![poison, stun],
         "elemental-traits" | "ooze-traits" => return vec![poison, stun, Immunity::Critical],

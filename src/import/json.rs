@@ -55,10 +55,10 @@ fn add(record: &mut Record, key: &str, value: &Value) {
         (_, Value::Array(list)) if key == "proficiencies" => {
             for each in list {
                 let name = flatten(each.get("proficiency").unwrap_or(&each["name"]));
-                let bonus = format!("{:+}", each["value"].as_i64().unwrap_or_default());
-                match name.strip_prefix("Saving Throw: ").filter(|_| each["value"].is_i64()) {
+                let bonus = flatten(&each["value"]);
+                match name.strip_prefix("Saving Throw: ") {
                     Some(score) => record.push(&format!("{score} save"), Field::of(&format!("{score} save")), &bonus),
-                    None => record.push(name.trim_start_matches("Skill: "), Field::About, &flatten(&each["value"])),
+                    None => record.push(name.trim_start_matches("Skill: "), Field::About, &bonus),
                 }
             }
         }

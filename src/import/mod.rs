@@ -49,6 +49,8 @@ pub struct Skipped {
 impl Bestiary {
     /// Tells the layout from the text itself. `file` names it in errors.
     pub fn read(text: &str, file: &str) -> Result<Self, InputError> {
+        // Text copied from a chat or a wiki comes inside a fence.
+        let text = &*text::pattern!(r"(?m)^```\w*$").replace_all(text, "");
         let records = if json::is_json(text) {
             json::read(text).map_err(|error| {
                 InputError::plain(format!("`{file}` is not valid JSON: {error}"), "mend it there, or save it again")

@@ -14,7 +14,8 @@ pub fn read(text: &str, record: &Record, actions: &[Action], creature: &mut Crea
         // Where the list and the sentence differ, the sentence is what the book says.
         let sentence = stems(text).join(" ");
         let name = names[index].join(" ");
-        let just_one = sentence.matches(&name).count() == 1 && sentence.contains(&format!("make a {name} attack"));
+        let just_one = sentence.matches(&format!("{name} attack")).count() == 1
+            && sentence.contains(&format!("make a {name} attack"));
         routine.push((
             index,
             if just_one { 1 } else { count(times).unwrap_or_else(|| varying_count(times, record, creature)) },

@@ -124,6 +124,11 @@ fn read_scores(record: &mut Record, creature: &mut Creature) -> [Option<i32>; 6]
         let named = pattern!(r"(?i)\b(str|dex|con|int|wis|cha)[a-z]*:? ([+-]?\d+|-)");
         let tabled: Vec<_> =
             pattern!(r"(\d+) ?\( ?[+-]?\d+ ?\)").captures_iter(&text).map(|found| found[1].to_owned()).collect();
+        // Newer 5e books print each save after its score and modifier.
+        for found in pattern!(r"([A-Za-z]{3}) \d+ [+-]\d+ ([+-]\d+)").captures_iter(&text) {
+            let label = format!("{} save", &found[1]);
+            record.push(&label, Field::of(&label), &found[2]);
+        }
         if tabled.len() == SCORES.len() {
             cells.iter_mut().zip(tabled).for_each(|(cell, score)| *cell = Some(score));
         } else if named.captures_iter(&text).count() > 1 {

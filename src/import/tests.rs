@@ -106,7 +106,7 @@ fn third_edition_blocks_use_the_full_attack_and_their_qualities() {
     let foes = foes(&read(THIRD));
     let hound = r#"hp = 35; ac = 17; touch_ac = 12; flat_ac = 15; initiative = 2; speed = 40; reach = 5; dr = "5/+1"
         saves = { fort = 1, ref = 3, will = 5 }
-        immune = ["cold", "sonic", "poison", "stunned", "massive-damage", "critical"]
+        immune = ["cold", "critical", "massive-damage", "poison", "sonic", "stunned"]
         attacks = ["Bite +5 (1d8+3 plus 1d4 cold)", "2 claws +0 (1d4+1)"]"#;
     assert_eq!(foes["barrow-hound"], table(hound));
     assert_eq!(foes["large-salt-elemental"]["attacks"][0].as_str(), Some("2 slams +12 (2d8+7)"));
@@ -119,6 +119,46 @@ fn layouts_mix_in_one_file() {
     for texts in [[THIRD, FIFTH, PATHFINDER], [PATHFINDER, THIRD, FIFTH], [FIFTH, THIRD, PATHFINDER]] {
         assert_eq!(foes(&read(&texts.join("\n"))), apart);
     }
+}
+
+#[test]
+fn a_block_may_be_one_line_or_a_line_for_each_word() {
+    let thug = table(
+        r#"hp = 11; ac = 13; initiative = 1; saves = { fort = 4, ref = 1, will = 0 }; reach = 10
+        attacks = ["club +3 (1d6+2)"]"#,
+    );
+    for text in [
+        "Thug: CR 1; HD 2d8+2; hp 11; Init +1; AC 13; Atk club +3 melee (1d6+2); Reach 10 ft.; SV Fort +4, Ref +1, Will +0",
+        "Thug CR 1 XP 400\nInit +1\nAC 13\nhp 11\nFort +4; Ref +1; Will +0\nMelee club +3 (1d6+2)\nSpace 5 ft., Reach 10 ft.",
+        "Thug\nHit Dice:\n2d8+2 (11 hp)\nInitiative:\n+1\nArmor Class:\n\n13\nAttack:\nclub +3 melee (1d6+2)\n\
+         Space/Reach:\n5 ft./10 ft.\nSaves:\nFort +4, Ref +1, Will +0",
+    ] {
+        assert_eq!(foes(&read(&format!("{FIFTH}\n{text}")))["thug"], thug, "{text}");
+    }
+}
+
+#[test]
+fn fifth_edition_scores_read_in_each_printing() {
+    for scores in [
+        "STR\n8 (-1)\nDEX\n14 (+2)\nCON\n12 (+1)\nINT\n10 (+0)\nWIS\n8 (-1)\nCHA\n8 (-1)\nSaving Throws Wis +1",
+        "Str 8 -1 -1 Dex 14 +2 +2 Con 12 +1 +1\nInt 10 +0 +0 Wis 8 -1 +1 Cha 8 -1 -1",
+    ] {
+        let wanted = table("hp = 7; ac = 15; initiative = 4; saves = { fort = 1, ref = 2, will = 1 }; con = 12");
+        assert_eq!(foes(&read(&format!("Imp\nAC 15 Initiative +4 (14)\nHP 7 (2d6)\n{scores}")))["imp"], wanted);
+    }
+}
+
+#[test]
+fn json_numbers_may_be_text_or_decimals() {
+    for number in ["\"6\"", "6.0"] {
+        assert_eq!(foes(&read(&JSON.replace("\"value\": 6", &format!("\"value\": {number}")))), foes(&read(JSON)));
+    }
+}
+
+#[test]
+fn a_sentence_outranks_a_list_that_miscounts_it() {
+    let json = JSON.replace("claws twice, or it spits twice", "can also make a claw attack");
+    assert_eq!(foes(&read(&json))["kiln-drake"]["attacks"][1].as_str(), Some("claw +7 (1d6+4)"));
 }
 
 #[test]
@@ -174,6 +214,9 @@ fn attacks_read_from_any_arrangement_of_columns() {
         ("Attack", "club (+4, 1d6+2)", "club +4 (1d6+2)"),
         ("Melee | Ranged", "tongue +3 touch (grab) | spit +2 (2d6 acid)", "spit +2 (2d6 acid) at 30"),
         ("Melee", "ball and chain +3 (1d8+4+1d6 fire) or2 fists +1 (1d3)", "ball and chain +3 (1d8+4 plus 1d6 fire)"),
+        ("Melee", "bite +5 (1d6) orspear +4 (1d8), tail +1 (1d4)", "bite +5 (1d6)"),
+        ("Melee", "bite +5 (1d6/curse) 2 wings +4 each (1d8)", "bite +5 (1d6), 2 wings +4 (1d8)"),
+        ("Atk | Dmg", "4 | 1d8 (19-20/x3)", "attack +4 (1d8/19-20/x3)"),
         ("Melee", "staff +2/+1 (1d6+3/1d6+1)", "staff +2 (1d6+3), staff +1 (1d6+1)"),
         ("Melee", "touch +4 (1d6 Str), bite +1 (1d4 plus 1d6 Con plus 2d6 vs. evil)", "bite +1 (1d4)"),
         ("Ranged", "+2 longbow (+4 Str) +9 (1d8+6/&times;3)", "+2 longbow (+4 Str) +9 (1d8+6/x3) at 100"),

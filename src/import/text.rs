@@ -28,8 +28,11 @@ pub fn clean(text: &str) -> String {
             .into();
         text = pattern!(r"(?i)</?(?:p|br|hr|div|li|ul|h\d)(?: [^<>]*)?/?>").replace_all(&text, "\n").into();
     }
+    if text.contains('\u{1b}') {
+        text = pattern!(r"\x1b\[[\d;]*m").replace_all(&text, "").into();
+    }
     if text.contains('&') {
-        text = pattern!(r"&(#?\w{1,8});").replace_all(&text, entity).into();
+        text = pattern!(r"&(#?\w{1,8})\b;?").replace_all(&text, entity).into();
     }
     let safe = |letter: char| match letter {
         '\n' => '\n',
@@ -104,5 +107,5 @@ pub fn trim(text: &str) -> &str {
 /// `3` or `three`.
 pub fn count(word: &str) -> Option<u32> {
     let spelt = NUMBERS.iter().zip(1..).find(|(number, _)| word.eq_ignore_ascii_case(number));
-    spelt.map(|(_, number)| number).or_else(|| word.parse().ok())
+    spelt.map(|(_, number)| number).or_else(|| word.trim_end_matches(".0").parse().ok())
 }

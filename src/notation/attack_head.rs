@@ -86,7 +86,9 @@ fn read_bonuses(cursor: &mut Cursor) -> Option<AttackLine> {
 fn take_count(words: &mut Vec<&str>) -> Option<u32> {
     let (first, last) = (words.first()?.to_lowercase(), words.last()?.to_lowercase());
     let measured = words.get(1).is_some_and(|word| UNITS.contains(&word.to_lowercase().as_str()));
-    let spelt = COUNTS.iter().zip(1..).find(|(word, _)| **word == first && words.len() > 1).map(|(_, count)| count);
+    // A `nine lives stealer` is one sword.
+    let is_counted = words.len() == 2 || words.len() > 2 && (last.ends_with('s') || last == "attack");
+    let spelt = COUNTS.iter().zip(1..).find(|(word, _)| **word == first && is_counted).map(|(_, count)| count);
     if let Some(count) = whole(first.trim_end_matches(['x', '×'])).or(spelt).filter(|_| !measured) {
         words.remove(0);
         if words.len() > 1 && ["x", "X", "×"].contains(&words[0]) {

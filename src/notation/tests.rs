@@ -126,6 +126,7 @@ fn attacks_read_as_stat_blocks_print_them() {
         ("+5 bow (+9 Str bonus) +31/+26 (2d6+14)", "+5 bow (+9 Str bonus) +31/+26 (2d6+14)"),
         ("bow +1 (+2 Str) +8 (1d8+3)", "+1 bow (+2 Str) +8 (1d8+3)"),
         ("Two claws +7 (1d6)", "2 claws +7 (1d6)"),
+        ("nine lives stealer +7 (1d8)", "nine lives stealer +7 (1d8)"),
         ("claw x2 +7 (1d6)", "2 claw +7 (1d6)"),
         ("claws (2) +7 (1d6)", "2 claws +7 (1d6)"),
         ("two-handed sword +7 (2d6)", "two-handed sword +7 (2d6)"),

@@ -6,6 +6,7 @@ mod compare;
 mod first_steps;
 mod fixtures;
 mod hostile_names;
+mod import;
 mod intervals;
 mod nothing_lost;
 mod previous;

@@ -1,0 +1,40 @@
+//! `import`, from a saved file to a fight.
+
+use std::fs;
+
+use crate::support::{Folder, repo};
+
+fn spreadsheet() -> String {
+    fs::read_to_string(repo("tests/fixtures/import/bestiary.csv")).unwrap()
+}
+
+#[test]
+fn an_imported_foe_deals_the_damage_of_its_stat_block() {
+    let folder = Folder::with("monsters.csv", spreadsheet());
+    let imported = folder.ok("import monsters.csv");
+    imported.assert_says("skipped `Marsh Light` at line 8");
+    imported.assert_says("10 things are not simulated");
+    imported.assert_says("Imported 3 of 4.");
+    folder.write("bestiary.toml", imported.stdout);
+    let scenario = "include = ['bestiary.toml']\nrules.max_rounds = 1\nparty.post = { hp = 1000, ac = 16 }\n\
+        scenes = [{ kind = 'fight', foes = ['Toad Bog'] }]";
+    folder.write("fen.toml", scenario);
+    // Half its bites hit, for 8.5; one in twenty threatens, and half of those are confirmed.
+    folder.summary("run fen.toml --trials 20k")[0].assert_near("damage_taken", (0.5 + 0.05 * 0.5) * 8.5);
+}
+
+#[test]
+fn a_spreadsheet_saved_as_utf_16_with_windows_line_ends_gives_the_same_tables() {
+    let text = format!("\u{feff}{}", spreadsheet().replace('\n', "\r\n"));
+    let folder = Folder::with("saved.txt", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    folder.write("clean.csv", spreadsheet());
+    assert_eq!(folder.ok("import saved.txt").stdout, folder.ok("import clean.csv").stdout);
+}
+
+#[test]
+fn importing_nothing_is_bad_input() {
+    let folder = Folder::with("monsters.csv", spreadsheet());
+    assert!(folder.refused("import monsters.csv --only knight").contains("fen-knight"));
+    assert!(folder.refused("import monsters.csv --only marsh-light").contains("`varies`"));
+    assert!(folder.refused("import -").contains("no stat blocks"));
+}
