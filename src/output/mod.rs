@@ -8,6 +8,7 @@ pub mod odds;
 pub mod page;
 mod record;
 mod replay;
+mod report;
 mod results;
 pub mod shards;
 pub mod store;

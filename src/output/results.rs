@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::record::{Record, Sheet};
 use super::store::{Store, StoreError};
-use super::{columns, json};
+use super::{columns, json, report};
 use crate::plan::{SceneLabel, SpendLabel};
 use crate::study::{Answer, Detail, Kind, Question, Row, Series, SettingInForce};
 use crate::tally::Bin;
@@ -19,6 +19,7 @@ impl Results {
         if question.kind == Kind::Rulings {
             store.reserve(&["rulings.csv"])?;
         }
+        report::reserve(&store)?;
         Ok(Self { store, distributions: question.distributions })
     }
 
@@ -78,6 +79,7 @@ impl Results {
             let blank = || columns::ruling(&answer.rows[0], &SettingInForce::default(), "", None);
             self.append("rulings.csv", blank, columns::rulings(answer))?;
         }
+        report::write(answer, &mut self.store)?;
         self.store.commit(json::manifest(answer))
     }
 }

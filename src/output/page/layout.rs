@@ -27,7 +27,7 @@ pub fn answer_page(answer: &Answer, replay: &dyn Fn(&Row, u64) -> String) -> Pag
     Page(blocks)
 }
 
-fn method(answer: &Answer) -> String {
+pub fn method(answer: &Answer) -> String {
     let trials = || answer.rows.iter().map(|row| row.trials);
     let (least, most) = (trials().min().unwrap_or(0), trials().max().unwrap_or(0));
     let range = if least == most { String::new() } else { format!("{} to ", phrase::count(least)) };
@@ -50,7 +50,7 @@ fn method(answer: &Answer) -> String {
     }
 }
 
-fn evidence(answer: &Answer, conclusion: &Conclusion) -> Vec<Block> {
+pub fn evidence(answer: &Answer, conclusion: &Conclusion) -> Vec<Block> {
     let (rows, order) = (&answer.rows, &conclusion.order);
     let row = &rows[conclusion.rows.start];
     let table = match &answer.question.kind {
@@ -67,7 +67,7 @@ fn evidence(answer: &Answer, conclusion: &Conclusion) -> Vec<Block> {
     vec![Block::Table(table.tidied())]
 }
 
-fn legend(answer: &Answer) -> String {
+pub fn legend(answer: &Answer) -> String {
     let mut legend = "Intervals are 95%.".to_owned();
     if answer.question.kind == Kind::Rulings || answer.rows.iter().any(Row::has_points) {
         legend += " Gains and changes are in percentage points, measured on the same dice.";

@@ -7,6 +7,7 @@ mod tables;
 mod terminal;
 
 pub use layout::answer_page;
+pub(super) use layout::{evidence, legend, method};
 
 /// Blocks hold users' text as it is; each way of drawing them makes it safe.
 #[derive(Clone, Debug, Default)]

@@ -1,0 +1,31 @@
+//! report.html and its charts: an answer as pictures, in files that need nothing else.
+//!
+//! `figures` chooses what to show, `draw` turns that into SVG, and `html` sets it in a page.
+
+mod draw;
+mod figures;
+mod headline;
+mod html;
+
+use super::page;
+use super::store::{Store, StoreError};
+use crate::study::Answer;
+
+fn file_name(figure: &str) -> String {
+    format!("chart-{figure}.svg")
+}
+
+/// Fails before the run if someone else's file has a chart's name.
+pub fn reserve(store: &Store) -> Result<(), StoreError> {
+    store.reserve(&figures::NAMES.map(file_name).each_ref().map(String::as_str))
+}
+
+pub fn write(answer: &Answer, store: &mut Store) -> Result<(), StoreError> {
+    let figures = figures::of(answer);
+    let source = format!("{} · {} · pointlab", answer.question.name, page::method(answer));
+    for figure in &figures {
+        debug_assert!(figures::NAMES.contains(&figure.name));
+        store.write(&file_name(figure.name), |out| out.write_all(figure.svg(&source).0.as_bytes()))?;
+    }
+    store.write("report.html", |out| out.write_all(html::page(answer, &figures).0.as_bytes()))
+}
