@@ -1,6 +1,7 @@
 use super::Failure;
 use super::job::Job;
 use super::shard::ShardFlag;
+use super::tune::TunedFlags;
 use crate::study::Comparison;
 
 /// Which system, policy or spend helps most?
@@ -30,6 +31,8 @@ pub struct Args {
     #[arg(long)]
     no_worth: bool,
     #[command(flatten)]
+    tuned: TunedFlags,
+    #[command(flatten)]
     job: Job,
     #[command(flatten)]
     shard: ShardFlag,
@@ -47,6 +50,8 @@ impl Args {
             points: self.points,
             skip_worth: self.no_worth,
         };
-        self.shard.answer(&self.job, self.job.request()?.compare(&comparison)?)
+        let mut study = self.job.request()?.compare(&comparison)?;
+        self.tuned.apply(&mut study, [&self.policies, &self.foe_policies])?;
+        self.shard.answer(&self.job, study)
     }
 }

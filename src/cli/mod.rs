@@ -21,6 +21,7 @@ mod shard;
 mod solve;
 mod sweep;
 mod systems;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -43,6 +44,7 @@ enum Command {
     Compare(compare::Args),
     Sweep(sweep::Args),
     Solve(solve::Args),
+    Tune(tune::Args),
     Rulings(rulings::Args),
     Import(import::Args),
     Replay(replay::Args),
@@ -62,6 +64,7 @@ impl Command {
             Self::Compare(args) => args.execute(),
             Self::Sweep(args) => args.execute(),
             Self::Solve(args) => args.execute(),
+            Self::Tune(args) => args.execute(),
             Self::Rulings(args) => args.execute(),
             Self::Import(args) => args.execute(),
             Self::Replay(args) => args.execute(),

@@ -1,6 +1,7 @@
 use super::Failure;
 use super::job::Job;
 use super::shard::ShardFlag;
+use super::tune::TunedFlags;
 use crate::study::Axis;
 
 /// How does it change with these values?
@@ -21,6 +22,8 @@ pub struct Args {
     #[arg(long)]
     distributions: bool,
     #[command(flatten)]
+    tuned: TunedFlags,
+    #[command(flatten)]
     job: Job,
     #[command(flatten)]
     shard: ShardFlag,
@@ -32,6 +35,7 @@ impl Args {
         let mut study = self.job.request()?.sweep(axes)?;
         study.question.worth = self.worth;
         study.question.distributions |= self.distributions;
+        self.tuned.apply(&mut study, [&[], &[]])?;
         self.shard.answer(&self.job, study)
     }
 }

@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 
 use super::columns;
+use super::policy::named_policies;
 use super::record::{Cell, Record};
-use crate::study::{Answer, Kind, SettingInForce, Solution};
+use crate::notation::Word;
+use crate::study::{Answer, Kind, Row, SettingInForce, Solution, TunedPolicy};
 
 /// What both start with.
 fn opening(answer: &Answer) -> Value {
@@ -18,6 +20,12 @@ fn opening(answer: &Answer) -> Value {
     });
     if let Kind::Solve(solutions) = &question.kind {
         opening["solutions"] = solutions.iter().map(|each| solution(&question.axes[0].path, each)).collect();
+    }
+    if let Some(tuning) = &question.tuning {
+        let policy = |(name, row, policy): (String, &Row, &TunedPolicy)| json!({ "name": name, "variant": row.heading.label(), "system": policy.system, "rules": policy.rules });
+        let policies: Vec<_> = named_policies(answer).into_iter().map(policy).collect();
+        let (rate, side) = (tuning.rate().word(), tuning.side().word());
+        opening["tuning"] = json!({ "for": rate, "side": side, "effort": tuning.effort, "policies": policies });
     }
     opening
 }

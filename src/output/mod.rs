@@ -6,6 +6,7 @@ mod json;
 pub mod junit;
 pub mod odds;
 pub mod page;
+mod policy;
 mod record;
 mod replay;
 mod report;

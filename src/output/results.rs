@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::policy::{POLICY_FILE, write_policies};
 use super::record::{Record, Sheet};
 use super::store::{Store, StoreError};
 use super::{columns, json, report};
@@ -20,6 +21,9 @@ impl Results {
             store.reserve(&["rulings.csv"])?;
         }
         report::reserve(&store)?;
+        if question.tuning.is_some() {
+            store.reserve(&[POLICY_FILE])?;
+        }
         Ok(Self { store, distributions: question.distributions })
     }
 
@@ -80,6 +84,9 @@ impl Results {
             self.append("rulings.csv", blank, columns::rulings(answer))?;
         }
         report::write(answer, &mut self.store)?;
+        if let Some(tuning) = &answer.question.tuning {
+            self.store.write(POLICY_FILE, |out| write_policies(answer, tuning, out))?;
+        }
         self.store.commit(json::manifest(answer))
     }
 }

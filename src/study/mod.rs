@@ -10,9 +10,11 @@ mod play;
 mod questions;
 mod shard;
 mod stats;
+mod tune;
 
 pub use answer::*;
 pub use play::*;
 pub use questions::*;
 pub use shard::Shard;
 pub use stats::*;
+pub use tune::{TUNED, TunedPolicy, Tuning};

@@ -16,3 +16,4 @@ mod shards;
 mod solve;
 mod support;
 mod sweep;
+mod tune;

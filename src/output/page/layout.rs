@@ -1,6 +1,6 @@
 //! What goes on an answer's page, and in what order: the answer, the evidence, then the cautions.
 
-use super::{Block, Page, run, tables};
+use super::{Block, Page, run, tables, tuning};
 use crate::study::{Answer, Conclusion, Kind, Row, phrase};
 
 /// A longer sweep is for summary.csv.
@@ -59,6 +59,9 @@ pub fn evidence(answer: &Answer, conclusion: &Conclusion) -> Vec<Block> {
         Kind::Compare => tables::ranking(rows, order),
         Kind::Spends => tables::spends(rows, order),
         Kind::Rulings => tables::rulings(rows, order),
+        Kind::Tune => {
+            return answer.question.tuning.iter().flat_map(|goal| tuning::evidence(goal, rows, conclusion)).collect();
+        }
         Kind::Sweep if order.len() > MOST_ROWS => {
             return vec![Block::Aside(format!("All {} rows are in summary.csv.", phrase::count(order.len() as u64)))];
         }
@@ -77,6 +80,9 @@ pub fn legend(answer: &Answer) -> String {
         if answer.question.kind != Kind::Spends {
             legend += " Foe hp: the factor on the foes' hit points that cancels the points.";
         }
+    }
+    if let Some(goal) = &answer.question.tuning {
+        legend += &format!(" Tuned play aims at {}, and was found on other dice; see policy.toml.", goal.aim());
     }
     if answer.question.kind == Kind::Run && answer.conclusions.len() > 1 {
         legend += " Name one case with --case to see its damage, spends and scenes.";

@@ -5,6 +5,7 @@ mod markdown;
 mod run;
 mod tables;
 mod terminal;
+mod tuning;
 
 pub use layout::answer_page;
 pub(super) use layout::{evidence, legend, method};

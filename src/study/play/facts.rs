@@ -55,11 +55,11 @@ impl Scenario {
         if names.is_empty() { "none".to_owned() } else { names.join("+") }
     }
 
-    pub(super) fn count_scenes(&self, wanted: impl Fn(&SceneKind) -> bool) -> u64 {
+    pub(in crate::study) fn count_scenes(&self, wanted: impl Fn(&SceneKind) -> bool) -> u64 {
         self.scenes.iter().filter(|scene| wanted(&scene.kind)).map(|scene| u64::from(scene.repeat)).sum()
     }
 
-    pub(super) fn fights(&self) -> u64 {
+    pub(in crate::study) fn fights(&self) -> u64 {
         self.count_scenes(|kind| matches!(kind, SceneKind::Fight(_)))
     }
 }

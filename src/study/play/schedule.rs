@@ -16,7 +16,7 @@ const GROUP: usize = 16;
 const RANKED_GROUP: usize = 64;
 
 /// Changes a variant's scenario before it is played. It sees the variants one at a time, in order.
-pub type Adjust = Box<dyn FnMut(&Runner, &Variant, &mut Scenario) -> Result<(), InputError> + Send + Sync>;
+pub type Adjust = Box<dyn FnMut(&Runner, &mut Variant, &mut Scenario) -> Result<(), InputError> + Send + Sync>;
 
 /// A question, and the variants that answer it.
 pub struct Study {
@@ -62,7 +62,8 @@ impl Study {
                 runner.install(|| wave.par_iter().map(|group| self.resolve(group.clone())).collect());
             let mut scenarios = resolved.into_iter().collect::<Result<Vec<_>, _>>()?;
             if let Some(adjust) = &mut self.adjust {
-                for (variant, scenario) in self.variants[wave[0].start..].iter().zip(scenarios.iter_mut().flatten()) {
+                for (variant, scenario) in self.variants[wave[0].start..].iter_mut().zip(scenarios.iter_mut().flatten())
+                {
                     adjust(runner, variant, scenario)?;
                 }
             }
@@ -78,7 +79,7 @@ impl Study {
     }
 
     fn ranks(&self) -> bool {
-        matches!(self.question.kind, Kind::Compare | Kind::Spends | Kind::Rulings)
+        matches!(self.question.kind, Kind::Compare | Kind::Spends | Kind::Rulings | Kind::Tune)
     }
 
     /// These depend on the variants alone, never on the threads.

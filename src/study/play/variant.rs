@@ -8,6 +8,7 @@ use super::SettingInForce;
 use crate::files::InputError;
 use crate::scenario::system::Policy;
 use crate::scenario::{Override, Scenario, Source};
+use crate::study::TunedPolicy;
 
 #[derive(Clone, Debug)]
 pub struct Variant {
@@ -24,6 +25,8 @@ pub struct Heading {
     /// One for each of the question's varied paths.
     pub values: Vec<String>,
     pub role: Role,
+    /// The policies that a search found for it.
+    pub tuned: Vec<TunedPolicy>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -127,7 +127,7 @@ impl Comparison {
 }
 
 /// Sets a key in the own table of each holder on a side.
-fn for_holders(
+pub(super) fn for_holders(
     scenario: &Scenario,
     side: Side,
     key: &str,

@@ -10,6 +10,7 @@ mod run;
 mod solve;
 mod spends;
 mod sweep;
+mod tune;
 
 pub use axis::Axis;
 pub use compare::Comparison;
@@ -29,6 +30,7 @@ pub(super) fn conclude(answer: &mut Answer) {
             Kind::Spends => spends::conclude(rows, conclusion),
             Kind::Sweep => sweep::conclude(&question.axes, rows, conclusion),
             Kind::Solve(solutions) => solve::conclude(&question.axes[0], solutions, conclusion),
+            Kind::Tune => question.tuning.iter().for_each(|tuning| tune::conclude(tuning, rows, conclusion)),
             Kind::Rulings => rulings::conclude(rows, conclusion),
         }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Axis, Solution};
-use crate::study::Precision;
+use crate::study::{Precision, Tuning};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {
@@ -18,6 +18,8 @@ pub struct Question {
     /// How many rows the answer has.
     pub variants: usize,
     pub precision: Option<Precision>,
+    /// Present where policies are searched for.
+    pub tuning: Option<Tuning>,
     /// Whether `worth_bonus` and `worth_foe_hp` are measured.
     pub worth: bool,
     /// Whether distributions.csv is written.
@@ -38,6 +40,8 @@ pub enum Kind {
     /// With one solution for each case.
     Solve(Vec<Solution>),
     Rulings,
+    /// The last row of each case is the tuned one.
+    Tune,
 }
 
 impl Kind {
@@ -48,6 +52,7 @@ impl Kind {
             Self::Sweep => "sweep",
             Self::Solve(_) => "solve",
             Self::Rulings => "rulings",
+            Self::Tune => "tune",
         }
     }
 }

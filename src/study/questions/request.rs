@@ -64,6 +64,7 @@ impl Request {
             comparison: None,
             variants: variants.len(),
             precision: self.precision,
+            tuning: None,
             worth: false,
             distributions: true,
             set: self.overrides.iter().map(|each| (each.path.clone(), each.value.clone())).collect(),
