@@ -33,9 +33,11 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     #[inline(always)]
     pub(super) fn use_abilities(&mut self, who: Seat, left: &mut Actions) -> Option<i32> {
         let mut out_of_range = None;
-        for ability in &self.world[who].profile.abilities {
+        let mut next = 0;
+        while let Some((index, ability)) = self.world.next_usable(who, next) {
+            next = index + 1;
             let action = ability.written.action;
-            if !left.allow(action) || !self.world.would_use(who, ability) || !self.world.can_go_on(who) {
+            if !left.allow(action) || !self.world.has_call_for(who, ability) || !self.world.can_go_on(who) {
                 continue;
             }
             if !self.world.has_target_for(who, ability) && !self.step_into_range(who, ability, left) {
@@ -94,14 +96,8 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         };
         self.note(caster, Note::Uses(&written.name));
         let is_spell = written.spell_level.is_some() && self.world.has_points;
-        let mut casting = Casting {
-            caster,
-            ability,
-            changes: Changes::default(),
-            hand: hand.branch(0),
-            damage: None,
-            dc_told: false,
-        };
+        let mut casting =
+            Casting { caster, ability, changes: Changes::NONE, hand: hand.branch(0), damage: None, dc_told: false };
         let earlier_dcs = self.raised_dcs.len();
         if is_spell && self.world.wants(caster, Occasion::of(Moment::Cast)) {
             casting.changes = self.declare_spell(&casting, &targets);
@@ -124,6 +120,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             && let Some(store) = ability.uses
         {
             *self.world.used_mut(caster, store.place) = self.world.used(caster, store.place).saturating_sub(1);
+            self.world.reopen_abilities(caster);
         }
         self.take_granted();
     }

@@ -183,6 +183,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     fn level_up(&mut self, who: Seat) {
         let profile = &self.world.plan.later_levels[self.world.scene.levels as usize - 1][usize::from(who)];
         self.world[who].profile = profile;
+        self.world.reopen_abilities(who);
         self.world.refresh_interest(who);
     }
 

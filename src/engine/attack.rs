@@ -1,9 +1,11 @@
 //! An attack: the roll, the critical and the damage (B3, B4, B5, B11).
 
+use std::hint::select_unpredictable;
+
 use super::dice::{DiceSource, Hand};
 use super::fighter::{Seat, flag};
 use super::situation::{Changes, Situation, Stake};
-use super::world::weakness;
+use super::world::{higher, lower, weakness};
 use super::{Event, Note, Trial, Watcher, World};
 use crate::plan::{DiceTable, Extra, Occasion, Swing, Throw, immunity_bit};
 use crate::scenario::system::{Moment, RollKind};
@@ -30,18 +32,22 @@ mod branch {
 }
 
 impl World<'_> {
-    /// Whether any holder might spend or earn on this attack's die.
+    /// Whether any holder might spend or earn on this attack's die. If not, the spends that were possible are noted.
     #[inline(always)]
-    fn draws_attention(&self, who: Seat, target: Seat, throw: &Throw) -> bool {
+    fn draws_attention(&mut self, who: Seat, target: Seat, throw: &Throw) -> bool {
         let (attacker, defender) = (&self[who], &self[target]);
-        let (friends, enemies) = (self.team(attacker.side), self.team(defender.side));
+        let (friends, enemies) = (attacker.side, defender.side);
         let faces = attacker.filters[0].faces(throw.need() + defender.error)
             | defender.filters[1].faces(throw.need() + attacker.error);
-        let others = attacker.affordable & attacker.profile.attack_spends[0] & friends.unseen
-            | defender.affordable & defender.profile.attack_spends[1] & enemies.unseen
-            | friends.listening & Occasion::roll(Moment::AllyRoll, RollKind::Attack).bit()
-            | enemies.listening & Occasion::roll(Moment::EnemyRoll, RollKind::Attack).bit();
-        u64::from(faces >> throw.natural & 1) | others != 0
+        let onlookers = self.team(friends).listening & Occasion::roll(Moment::AllyRoll, RollKind::Attack).bit()
+            | self.team(enemies).listening & Occasion::roll(Moment::EnemyRoll, RollKind::Attack).bit();
+        if u64::from(faces >> throw.natural & 1) | onlookers != 0 {
+            return true;
+        }
+        let uncertain = (attacker.uncertain[0], defender.uncertain[1]);
+        self.team_mut(friends).unseen &= uncertain.0;
+        self.team_mut(enemies).unseen &= uncertain.1;
+        false
     }
 
     #[inline(always)]
@@ -81,8 +87,7 @@ impl World<'_> {
     /// The mean of what a hit would deal, and of what a critical would add.
     pub fn mean_damage(&self, who: Seat, target: Seat, swing: &Swing, of_critical: bool) -> f64 {
         let fighter = &self[who];
-        let timed =
-            if swing.entry.is_some() { fighter.bonus(Stat::Damage) - fighter.profile.written.damage_bonus } else { 0 };
+        let timed = fighter.damage_bonus(swing) - fighter.profile.written.damage_bonus;
         if self[target].immune & swing.energy != 0 {
             0.0
         } else if of_critical {
@@ -107,19 +112,22 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     /// One weapon attack. Returns whether it changed nothing but hit points.
     #[inline(always)]
     pub(super) fn attack(&mut self, who: Seat, target: Seat, swing: &'p Swing, hand: Hand) -> bool {
-        let world = &self.world;
+        let world = &mut self.world;
         let throw = world.attack_throw(who, target, swing, self.dice.d20(hand.for_d20()));
         let unusual = world[who].flags & flag::UNUSUAL_ATTACKER | world[target].flags & flag::UNUSUAL_TARGET;
-        let eventful = (unusual != 0) | (throw.natural >= swing.eventful_from);
-        if !W::SKIMS || eventful | (world.has_points && world.draws_attention(who, target, &throw)) {
+        if !W::SKIMS
+            || unusual != 0
+            || throw.natural >= swing.eventful_from
+            || world.has_points && world.draws_attention(who, target, &throw)
+        {
             self.eventful_attack(who, target, swing, throw.natural, hand);
             return false;
         }
         // What is left of `eventful_attack` when none of its special cases can arise. It takes no branch on the dice.
         self.watcher.see(Event::SkimmedRoll);
-        let hit = throw.succeeds();
+        let hit = Throw { twenty_passes: false, ..throw }.succeeds();
         let rolled = self.dice.total(hand.for_total(), &swing.hit, hit) + world[who].bonus(Stat::Damage);
-        let damage = std::hint::select_unpredictable(hit, rolled.max(world.plan.rules.minimum_damage), 0);
+        let damage = select_unpredictable(hit, higher(rolled, world.plan.rules.minimum_damage), 0);
         self.watcher.see(Event::Attacked { who: self.id(who), hit, damage });
         self.deal(who, target, damage, false)
     }
@@ -157,7 +165,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             return false;
         }
         let team = self.world.team_mut(side);
-        team.weakest = team.weakest.min(weakness(hp, who));
+        team.weakest = lower(team.weakest, weakness(hp, who));
         true
     }
 
@@ -244,6 +252,21 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     /// After damage reduction and immunities.
     #[inline(always)]
     pub(super) fn blow_damage(&mut self, who: Seat, target: Seat, swing: &Swing, blow: Blow, hand: Hand) -> i32 {
+        let (attacker, defender) = (&self.world[who], &self.world[target]);
+        let Changes { more_multiples, more_plus_dice, more_damage, share, .. } = blow.changes;
+        let is_plain = !(blow.critical | blow.sneaks | attacker.has(flag::ENCHANTED | flag::HAS_PROPERTY))
+            & (more_multiples | more_plus_dice | more_damage == 0)
+            & (share == 1.0)
+            & (swing.energy_plus.is_empty() & !defender.has(flag::RESISTS));
+        if !(W::SKIMS && is_plain) {
+            return self.compound_damage(who, target, swing, blow, hand);
+        }
+        let rolled = self.dice.total(hand.for_total(), &swing.hit, true) + attacker.damage_bonus(swing);
+        higher(rolled, self.world.plan.rules.minimum_damage)
+    }
+
+    #[inline(never)]
+    fn compound_damage(&mut self, who: Seat, target: Seat, swing: &Swing, blow: Blow, hand: Hand) -> i32 {
         let (world, dice) = (&self.world, &mut self.dice);
         let (attacker, immune) = (&world[who], world[target].immune);
         let style = blow.critical.then_some(world.plan.rules.critical);
@@ -261,11 +284,9 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let from_critical = if style == Some(Critical::Confirm) { swing.multiplier - 1 } else { 0 };
         let multiples = (1 + from_critical + blow.changes.more_multiples).clamp(0, MOST_MULTIPLES);
         let plus_times = (1 + blow.changes.more_plus_dice).clamp(0, MOST_MULTIPLES);
-        if multiples == 0 {
-            return 0;
-        }
+
         let is_weapon = swing.entry.is_some();
-        let bonus = if is_weapon { attacker.bonus(Stat::Damage) } else { attacker.profile.written.damage_bonus };
+        let bonus = attacker.damage_bonus(swing);
         let mut solid = roll(&swing.hit, Some(hand.for_total()));
         solid += i64::from(multiples) * i64::from(bonus + world.enchantment(who, swing));
         solid += (1..multiples).map(|_| roll(&swing.multiple, None)).sum::<i64>();
@@ -289,7 +310,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         } else {
             solid.min(world.reduction_against(who, target, swing).into())
         };
-        (total - stopped + i64::from(blow.changes.more_damage)).clamp(0, MOST_DAMAGE) as i32
+        blow.changes.finish(total - stopped)
     }
 
     /// A full action: a critical hit without a roll, then Fortitude against 10 + the damage, or death.
@@ -298,13 +319,8 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let Some(victim) = self.choose_victim(who) else { return false };
         self.note(who, Note::Does("delivers a coup de grace"));
         let (hand, critical) = (self.hand(who), self.world.takes_criticals(victim));
-        let damage = self.blow_damage(
-            who,
-            victim,
-            swing,
-            Blow { critical, sneaks: critical, changes: Changes::default() },
-            hand,
-        );
+        let damage =
+            self.blow_damage(who, victim, swing, Blow { critical, sneaks: critical, changes: Changes::NONE }, hand);
         self.deal(who, victim, damage, critical);
         if critical
             && self.world[victim].lives()

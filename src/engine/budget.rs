@@ -102,8 +102,10 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             return true;
         }
         let mut out_of_range = None;
-        for (index, ability) in self.world[who].profile.abilities.iter().enumerate() {
-            if self.world.turn.free_used >> index & 1 == 1 || !self.world.would_use(who, ability) {
+        let mut next = 0;
+        while let Some((index, ability)) = self.world.next_usable(who, next) {
+            next = index + 1;
+            if self.world.turn.free_used >> index & 1 == 1 || !self.world.has_call_for(who, ability) {
                 continue;
             }
             if !self.world.has_target_for(who, ability) {
@@ -126,9 +128,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         }
         let Some(swing) = self.world.ready_swing(who) else { return false };
         let price = budget.price(if swing.two_handed { Cost::TwoHandedAttack } else { Cost::Attack });
-        let in_range = |enemy| self.world.can_strike(who, enemy, swing.range);
-        let attacks =
-            self.world.seats(self.world.enemy_side(who)).any(in_range) && self.pay_for(who, Kind::Attack, price);
+        let attacks = self.world.has_enemy_within(who, swing.range) && self.pay_for(who, Kind::Attack, price);
         if attacks {
             self.attack_with_each(who, std::slice::from_ref(swing));
         }
@@ -276,7 +276,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
 
     /// Lets enemies in reach react. With `heading`, only those that a step that way leaves behind do.
     pub(super) fn provoke_those_in_reach(&mut self, who: Seat, heading: Option<i32>) {
-        if !self.world.has_points {
+        if !self.world.can_provoke(who) {
             return;
         }
         for enemy in self.world.seats(self.world.enemy_side(who)) {

@@ -43,7 +43,7 @@ pub struct Hand(u64);
 
 impl Hand {
     #[inline(always)]
-    pub fn new(word: u64) -> Self {
+    pub const fn new(word: u64) -> Self {
         Self(word)
     }
 
@@ -81,12 +81,12 @@ impl Hand {
 
 pub struct SeededDice {
     seed: u64,
-    streams: Box<[Pcg64Mcg; SEATS]>,
+    streams: [Pcg64Mcg; SEATS],
 }
 
 impl SeededDice {
     pub fn new(seed: u64) -> Self {
-        Self { seed: mix(seed), streams: Box::new(std::array::from_fn(|_| Pcg64Mcg::new(1))) }
+        Self { seed: mix(seed), streams: std::array::from_fn(|_| Pcg64Mcg::new(1)) }
     }
 }
 

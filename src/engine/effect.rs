@@ -8,7 +8,7 @@ use super::lasting::{Boon, Source};
 use super::situation::{Situation, Stake};
 use super::{Note, Trial, Watcher};
 use crate::plan::{EffectPlan, Formula, Purse, immunity_bit, truth, whole};
-use crate::scenario::system::{Moment, Restore, RollKind, Verb};
+use crate::scenario::system::{Moment, Restore, RollKind, Variable, Verb};
 use crate::scenario::{Borrowed, Condition, DamageReduction, Immunity, Save};
 
 /// Whose effects these are.
@@ -26,7 +26,13 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     /// An effect's formula, which may roll dice and read the truth.
     #[inline(always)]
     pub(super) fn evaluate(&mut self, formula: &Formula, spender: Spender<'p>, situation: &Situation<'p>) -> f64 {
-        formula.constant().unwrap_or_else(|| self.evaluate_open(formula, spender, situation))
+        match formula {
+            Formula::Number(number) => *number,
+            Formula::Dice(table) => self.dice.total(self.spare.next(), table, true).into(),
+            Formula::Variable(Variable::Amount) => spender.amount.into(),
+            Formula::Variable(Variable::Unneeded) => spender.unneeded.into(),
+            _ => self.evaluate_open(formula, spender, situation),
+        }
     }
 
     fn evaluate_open(&mut self, formula: &Formula, spender: Spender<'p>, situation: &Situation<'p>) -> f64 {
@@ -72,7 +78,13 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             | Verb::Force(_)
             | Verb::Dodge(_) => false,
             Verb::MultiplyDamage { times, plus_dice } => {
-                let more = number(self, times).clamp(0, 100) - 1;
+                let times = self.evaluate(times, spender, &at);
+                let times = if times.is_nan() { 1.0 } else { times.clamp(0.0, 100.0) };
+                if times < 1.0 || times.fract() != 0.0 {
+                    changes.share = (changes.share * times as f32).min(100.0);
+                    return deals_damage(&at);
+                }
+                let more = times as i32 - 1;
                 changes.more_multiples += more;
                 changes.more_plus_dice += more * i32::from(number(self, plus_dice) != 0);
                 more != 0 && deals_damage(&at)
@@ -187,7 +199,8 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         if self.world[victim].immune & immunity_bit(Immunity::Condition(condition)) != 0 {
             return true;
         }
-        dc > 0 && {
+        // The save is a roll, on which the same spend could be made again.
+        dc > 0 && self.take_step() && {
             let mut save = Situation { disabling: true, ..self.saving_throw(victim, Some(source), save, dc) };
             let hand = Hand::new(self.spare.next());
             self.roll_save(&mut save, crate::notation::Word::word(condition), hand)
@@ -220,6 +233,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             (Borrowed::Item, Some(lock)) => *self.world.used_mut(who, lock) = 1,
             _ => return self.use_at_once(who, ability),
         }
+        self.world.reopen_abilities(who);
         true
     }
 

@@ -30,7 +30,7 @@ impl<'a, 'p> Asked<'a, 'p> {
 
     /// The roll as the holder sees it (G5).
     #[inline(always)]
-    fn view(&self) -> View {
+    pub fn view(&self) -> View {
         let (world, situation) = (self.world, self.situation);
         let error = match situation.belief {
             _ if self.timing == Timing::AfterResult => None,
@@ -94,7 +94,10 @@ impl<'a, 'p> Asked<'a, 'p> {
         match name {
             AlliesHp => standing_hp(me.side),
             FoesHp => standing_hp(me.side.other()),
-            AllyHpShare => world.members(me.side).filter(|it| it.lives()).map(Fighter::hp_share).fold(1.0, f64::min),
+            AllyHpShare => {
+                let shares = world.members(me.side).map(|it| it.hp_share() + f64::from(!it.lives()));
+                shares.fold(1.0, |lowest, share| if share < lowest { share } else { lowest })
+            }
             AlliesDown => world.members(me.side).filter(|it| it.lives() && !it.stands()).count() as f64,
             FoesHelpless => world.helpless_in_reach(holder).count() as f64,
             Gap => world.gap(holder, first_range()).into(),

@@ -89,7 +89,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             if doubt > 0 {
                 fighter.error = self.dice.below(hand.for_choice(), 2 * doubt as u32 + 1, true) as i32 - doubt;
             }
-            let modifier = fighter.profile.written.initiative + fighter.every_d20();
+            let modifier = fighter.initiative;
             let mut throw = Throw::new(self.dice.d20(hand.for_d20()), modifier, 0, false);
             if is_open && fighter.stands() {
                 throw = self.open_initiative(who, throw, hand);
@@ -148,7 +148,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     }
 
     /// The loop in which nearly all the time goes.
-    #[inline(always)]
+    #[inline(never)]
     fn take_turns(&mut self) {
         let mut who = self.world.order[usize::from(self.world.seated() - 1)];
         let mut now = self.world.now | OPENING;

@@ -11,7 +11,7 @@ pub const SEATS: usize = 256;
 pub mod flag {
     /// The lowest bit, since it is added to an index into `armor`.
     pub const FLAT_FOOTED: u32 = 1;
-    /// Has more to decide on a turn than whom to hit.
+    /// Always has more to do on a turn than hit the usual target.
     pub const THINKS: u32 = 1 << 1;
     pub const DOWN: u32 = 1 << 2;
     pub const STUNNED: u32 = 1 << 3;
@@ -37,6 +37,8 @@ pub mod flag {
     /// Left out of the turn order, having nothing to do on a turn.
     pub const UNLINKED: u32 = 1 << 19;
 
+    pub const HAS_SPENT: u32 = 1 << 20;
+
     pub const CANNOT_ACT: u32 = DOWN | STUNNED | HELPLESS;
     pub const DISABLED: u32 = STUNNED | BLINDED | HELPLESS;
     /// Without these, a turn is a full attack and nothing else.
@@ -58,8 +60,9 @@ pub enum Health {
     Dead,
 }
 
+/// What an attack reads comes first, and the size is a power of two so that finding one is a shift.
 #[derive(Clone, Copy, Debug)]
-#[repr(C, align(64))]
+#[repr(C, align(256))]
 pub struct Fighter<'p> {
     pub hp: i32,
     pub flags: u32,
@@ -89,12 +92,18 @@ pub struct Fighter<'p> {
     pub death_saves_failed: u8,
     /// For its own attack rolls, and for those against it.
     pub filters: [&'p Filter; 2],
+    /// For the same two: all bits but those of the spends that are sure to be possible then.
+    pub uncertain: [u64; 2],
     /// The bits of the spends that it can pay for.
     pub affordable: u64,
     /// The occasions at which one of its rules could fire, or it could earn.
     pub ruled: u64,
 
     pub profile: &'p Profile,
+    /// A bit for each ability that it may be able to use. Cleared as that is found untrue, and set again by any refill.
+    pub usable: u64,
+    /// Its modifier on initiative.
+    pub initiative: i32,
     pub spent: u64,
     pub max_hp: i32,
     pub vim: i32,
@@ -112,11 +121,8 @@ impl<'p> Fighter<'p> {
     pub fn new(profile: &'p Profile, id: usize) -> Self {
         let written = &profile.written;
         let plain_target = matches!(written.target, Targeting::Weakest | Targeting::Random) && !written.finish_downed;
-        let thinks = !plain_target
-            || !profile.abilities.is_empty()
-            || written.reserves > 0
-            || profile.budget.is_some()
-            || profile.swings.iter().any(|swing| swing.ammunition.is_some());
+        let thinks =
+            !plain_target || profile.budget.is_some() || profile.swings.iter().any(|swing| swing.ammunition.is_some());
         let mut fighter = Self {
             hp: 0,
             flags: if thinks { flag::THINKS } else { 0 },
@@ -139,9 +145,12 @@ impl<'p> Fighter<'p> {
             death_saves_passed: 0,
             death_saves_failed: 0,
             filters: [&CLOSED; 2],
+            uncertain: [u64::MAX; 2],
             affordable: 0,
             ruled: 0,
             profile,
+            usable: profile.usable,
+            initiative: 0,
             spent: 0,
             max_hp: 0,
             vim: profile.vim,
@@ -204,9 +213,15 @@ impl<'p> Fighter<'p> {
         self.bonuses[stat as usize]
     }
 
+    /// Timed modifiers to damage count only on weapons.
+    #[inline(always)]
+    pub fn damage_bonus(&self, swing: &Swing) -> i32 {
+        if swing.entry.is_some() { self.bonus(Stat::Damage) } else { self.profile.written.damage_bonus }
+    }
+
     #[inline(always)]
     pub fn armor_against(&self, swing: &Swing) -> i32 {
-        self.armor[(swing.armor | (self.flags & flag::FLAT_FOOTED) as usize) & 3]
+        self.armor[(swing.armor | self.flags & flag::FLAT_FOOTED) as usize & 3]
     }
 
     /// What is added to each of its d20s: `d20_bonus`, less 2 for each point of Vim under 10 (P4).

@@ -2,8 +2,10 @@
 
 use super::dice::DiceSource;
 use super::fighter::{Seat, flag};
+use super::world::lower;
 use super::{Note, Trial, Watcher, World};
-use crate::plan::Swing;
+use crate::plan::{Occasion, Swing};
+use crate::scenario::system::Moment;
 use crate::scenario::{Posture, Reload, Side};
 
 /// Feet.
@@ -32,6 +34,7 @@ impl<'p> World<'p> {
         }
     }
 
+    #[inline(always)]
     pub fn distance(&self, one: Seat, other: Seat) -> i32 {
         (self[one].position - self[other].position).abs()
     }
@@ -48,9 +51,30 @@ impl<'p> World<'p> {
     }
 
     /// The enemy to close on: the first on its list of names, or else the nearest.
+    #[inline(always)]
     fn quarry(&self, who: Seat) -> Option<Seat> {
-        self.first_named(who, |enemy| self[enemy].stands())
-            .or_else(|| self.standing(self.enemy_side(who)).min_by_key(|&enemy| self.distance(who, enemy)))
+        self.first_named(who, |enemy| self[enemy].stands()).or_else(|| self.nearest(who).map(|(_, enemy)| enemy))
+    }
+
+    /// The distance to the nearest standing enemy, and its seat.
+    #[inline(always)]
+    fn nearest(&self, who: Seat) -> Option<(i32, Seat)> {
+        let keys =
+            self.on_their_feet(self.enemy_side(who)).iter().map(|&it| self.distance(who, it) << 8 | i32::from(it));
+        Some(keys.fold(i32::MAX, lower)).filter(|&key| key < i32::MAX).map(|key| (key >> 8, key as Seat))
+    }
+
+    #[inline(always)]
+    pub fn has_enemy_within(&self, who: Seat, range: i32) -> bool {
+        if !self[who].has(flag::AFAR) {
+            return self.team(self.enemy_side(who)).standing > 0;
+        }
+        !self.door_shut && self.nearest(who).is_some_and(|(feet, _)| feet <= range)
+    }
+
+    /// Whether any enemy could do anything about an opening.
+    pub fn can_provoke(&self, who: Seat) -> bool {
+        self.team(self.enemy_side(who)).listening & Occasion::of(Moment::Provoked).bit() != 0
     }
 
     fn door(&self) -> i32 {
@@ -68,13 +92,15 @@ impl<'p> World<'p> {
         if self.door_shut { gap.max((self.door() - self[who].position).abs()).max(STEP) } else { gap }
     }
 
-    /// The next step: its direction and length. None at a shut door, or within range.
-    fn next_step(&self, who: Seat, range: i32) -> Option<(i32, i32)> {
+    /// The way to go: its direction, and the feet to a shut door or to within range.
+    fn way(&self, who: Seat, range: i32) -> (i32, i32) {
         let here = self[who].position;
-        let (goal, stop_short) =
-            if self.door_shut { (self.door(), 0) } else { (self[self.quarry(who)?].position, range) };
-        let feet = ((goal - here).abs() - stop_short).min(STEP);
-        (feet > 0).then_some(((goal - here).signum(), feet))
+        let (goal, stop_short) = match self.quarry(who) {
+            _ if self.door_shut => (self.door(), 0),
+            Some(quarry) => (self[quarry].position, range),
+            None => (here, 0),
+        };
+        ((goal - here).signum(), (goal - here).abs() - stop_short)
     }
 
     /// Its attack rolls, less those of the first entry while a limb is useless (B11).
@@ -171,18 +197,26 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     /// Returns whether it moved.
     pub(super) fn walk(&mut self, who: Seat, range: i32, mut pay: impl FnMut(&mut Self, bool) -> bool) -> bool {
         let climb = self.world.fight.map_or(0..0, |fight| fight.climb.clone());
+        let is_watched = self.world.can_provoke(who);
+        let (mut heading, mut to_go) = self.world.way(who, range);
         let mut walked = 0;
-        while self.world.can_go_on(who)
-            && let Some((heading, feet)) = self.world.next_step(who, range)
-            && pay(self, climb.contains(&(self.world[who].position + heading * feet / 2 - i32::from(heading < 0))))
-        {
-            self.provoke_those_in_reach(who, Some(heading));
-            if self.world.can_go_on(who) {
-                self.world[who].position += heading * feet;
-                walked += feet;
-                if self.world.has_points {
-                    self.alert_watchers(who);
+        while to_go > 0 && self.world.can_go_on(who) {
+            let feet = to_go.min(STEP);
+            if !pay(self, climb.contains(&(self.world[who].position + heading * feet / 2 - i32::from(heading < 0)))) {
+                break;
+            }
+            if is_watched {
+                self.provoke_those_in_reach(who, Some(heading));
+                if !self.world.can_go_on(who) {
+                    break;
                 }
+            }
+            self.world[who].position += heading * feet;
+            (walked, to_go) = (walked + feet, to_go - feet);
+            if is_watched {
+                self.alert_watchers(who);
+                // A reaction may have changed who is nearest.
+                (heading, to_go) = self.world.way(who, range);
             }
         }
         if walked > 0 {

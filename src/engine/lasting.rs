@@ -46,6 +46,7 @@ impl Fighter<'_> {
         let (written, every) = (&self.profile.written, self.every_d20());
         self.bonuses = [written.attack_bonus + every, written.damage_bonus, 0, every, every];
         (self.immune, self.reduction, self.enchantment) = (self.profile.immune, written.dr, 0);
+        self.initiative = written.initiative + every;
         self.flags &= !flag::LASTING;
         for boon in boons {
             match boon {
@@ -86,7 +87,11 @@ fn condition_flag(condition: Condition) -> u32 {
 impl World<'_> {
     pub fn derive(&mut self, who: Seat) {
         let boons = self.lasting.iter().filter(|lasting| lasting.on == who).map(|lasting| lasting.boon);
+        let hindered = self.fighters[usize::from(who)].flags & flag::CANNOT_ACT;
         self.fighters[usize::from(who)].derive(boons);
+        if hindered != self[who].flags & flag::CANNOT_ACT {
+            self.refresh_interest(who);
+        }
     }
 
     pub fn is_under(&self, who: Seat, source: Source) -> bool {

@@ -57,8 +57,8 @@ pub struct Trial<'p, D, W> {
 }
 
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
-    pub fn new(plan: &'p Plan, dice: D, watcher: W) -> Self {
-        Self {
+    pub fn new(plan: &'p Plan, dice: D, watcher: W) -> Box<Self> {
+        Box::new(Self {
             world: World::new(plan),
             dice,
             watcher,
@@ -68,7 +68,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             raised_dcs: Vec::new(),
             granted: Vec::new(),
             steps: (0, 0),
-        }
+        })
     }
 
     /// The combatant's index in the plan's cast and labels.

@@ -1,16 +1,23 @@
 //! Points in hand (G6), limits and counters (G4), and who is worth asking.
 
+use std::hint::select_unpredictable;
+
 use super::dice::DiceSource;
-use super::fighter::{SEATS, Seat};
+use super::fighter::{SEATS, Seat, flag};
 use super::{Event, Trial, Watcher, World};
-use crate::plan::{CLOSED, Occasion, PLENTY, Purse, Slot};
+use crate::plan::{CLOSED, OPEN, Occasion, PLENTY, Purse, Slot};
 use crate::scenario::Side;
-use crate::scenario::system::{Clock, Moment, RollKind};
+use crate::scenario::system::Clock;
+
+#[inline(always)]
+fn pool_row(who: Seat, side: Side, purse: &Purse) -> usize {
+    if purse.shared { SEATS + side as usize } else { who.into() }
+}
 
 impl World<'_> {
     #[inline(always)]
     fn pool_row(&self, who: Seat, purse: &Purse) -> usize {
-        if purse.shared { SEATS + self[who].side as usize } else { who.into() }
+        pool_row(who, self[who].side, purse)
     }
 
     #[inline(always)]
@@ -18,14 +25,18 @@ impl World<'_> {
         self.pools[self.pool_row(who, purse)][purse.system]
     }
 
+    /// Returns whether the holder's interest had to be worked out again.
     #[inline(always)]
-    pub fn put_points(&mut self, who: Seat, purse: &Purse, points: i32) {
+    pub fn put_points(&mut self, who: Seat, purse: &Purse, points: i32) -> bool {
         let row = self.pool_row(who, purse);
         let before = std::mem::replace(&mut self.pools[row][purse.system], points);
-        if before.min(PLENTY as i32) != points.min(PLENTY as i32) {
-            let holders = if purse.shared { self.seats(self[who].side) } else { who..who + 1 };
-            holders.for_each(|holder| self.refresh_interest(holder));
+        let matters = before.min(PLENTY as i32) != points.min(PLENTY as i32);
+        if matters && purse.shared {
+            self.seats(self[who].side).for_each(|holder| self.refresh_interest(holder));
+        } else if matters {
+            self.refresh_interest(who);
         }
+        matters
     }
 
     /// For a side that has just taken its seats.
@@ -61,13 +72,13 @@ impl World<'_> {
         own + shared.iter().sum::<u64>()
     }
 
-    /// Works out again where a holder is worth asking, after a change in its points.
+    /// Works out again where a holder is worth asking, after a change in its points or its state.
+    #[inline(never)]
     pub fn refresh_interest(&mut self, who: Seat) {
-        let mut fighter = self[who];
-        let offered = fighter.take_interest(|purse| self.points(who, purse));
-        (self[who].ruled, self[who].affordable, self[who].filters) =
-            (fighter.ruled, fighter.affordable, fighter.filters);
-        self.team_mut(fighter.side).listening |= offered;
+        let fighter = &mut self.fighters[usize::from(who)];
+        let (side, pools) = (fighter.side, &self.pools);
+        let team = &mut self.sides[side as usize];
+        team.listening |= fighter.take_interest(team.unseen, |purse| pools[pool_row(who, side, purse)][purse.system]);
     }
 
     /// Whether a holder could spend or earn here, or could learn that a spend is possible.
@@ -97,6 +108,7 @@ impl World<'_> {
         if turn == self.turn_of(who, slot.clock) { count } else { 0 }
     }
 
+    #[inline(always)]
     pub fn raise_count(&mut self, who: Seat, slot: Slot) {
         let raised = (self.turn_of(who, slot.clock), self.count(who, slot).saturating_add(1));
         self.slots[usize::from(who) * self.plan.slots + slot.index] = raised;
@@ -112,18 +124,23 @@ impl World<'_> {
 impl super::fighter::Fighter<'_> {
     /// Notes where it is worth asking with these points in hand. Returns the occasions at which it has any offer.
     #[inline(always)]
-    pub fn take_interest(&mut self, points: impl Fn(&Purse) -> i32) -> u64 {
-        let mut offered = 0;
-        (self.ruled, self.affordable) = (0, 0);
+    pub fn take_interest(&mut self, unseen: u64, points: impl Fn(&Purse) -> i32) -> u64 {
+        let (mut offered, mut ruled, mut affordable, mut certain) = (0, 0, 0, [0; 2]);
         for purse in &self.profile.purses {
             let tier = (points(purse) as usize).min(PLENTY);
-            self.ruled |= purse.ruled[tier];
-            self.affordable |= purse.affordable[tier];
+            ruled |= purse.ruled[tier];
+            affordable |= purse.affordable[tier];
             offered |= purse.offered[tier];
+            certain = [0, 1].map(|role| certain[role] | purse.certain[tier][role]);
         }
-        for (index, moment) in [Moment::OwnRoll, Moment::Attacked].into_iter().enumerate() {
-            let is_open = self.ruled & Occasion::roll(moment, RollKind::Attack).bit() != 0;
-            self.filters[index] = if is_open { &self.profile.filters[index] } else { &CLOSED };
+        (self.ruled, self.affordable) = (ruled, affordable);
+        let is_fresh = !self.has(flag::HAS_SPENT | flag::STUNNED | flag::HELPLESS);
+        for (role, occasion) in Occasion::ATTACKS.into_iter().enumerate() {
+            self.uncertain[role] = !(certain[role] * u64::from(is_fresh));
+            let usual = select_unpredictable(ruled & occasion.bit() != 0, &self.profile.filters[role], &CLOSED);
+            // Only asking can tell whether such a spend is possible.
+            let in_doubt = affordable & self.profile.attack_spends[role] & self.uncertain[role] & unseen;
+            self.filters[role] = select_unpredictable(in_doubt != 0, &OPEN, usual);
         }
         offered
     }

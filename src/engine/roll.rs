@@ -7,8 +7,7 @@ use super::fighter::Seat;
 use super::situation::{Situation, Stake};
 use super::spend::Choice;
 use super::{Event, Note, Trial, Watcher};
-use crate::notation::Word;
-use crate::plan::{Throw, roll_amount, truth, whole};
+use crate::plan::{OPEN, Occasion, Throw, roll_amount, truth, whole};
 use crate::scenario::Side;
 use crate::scenario::system::{Moment, RollKind, Timing, Verb};
 
@@ -72,13 +71,10 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             self.narrow_filter(roller, defender, Moment::OwnRoll, roll);
             self.narrow_filter(defender, roller, Moment::Attacked, roll);
         }
-        let (mut helper, mut hinderer) = (None, None);
-        for &timing in Timing::ALL {
-            if timing == Timing::BeforeResult {
+        let (mut helper, mut hinderer, mut shown) = (None, None, false);
+        for &timing in &self.world.plan.timings {
+            if timing != Timing::BeforeRoll && !std::mem::replace(&mut shown, true) {
                 self.show(roll, about);
-            }
-            if !self.world.plan.timings[timing as usize] {
-                continue;
             }
             self.ask_on_roll(roller, Moment::OwnRoll, timing, roll);
             self.ask_onlookers(side, Moment::AllyRoll, timing, roll, &mut helper);
@@ -87,14 +83,24 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             }
             self.ask_onlookers(side.other(), Moment::EnemyRoll, timing, roll, &mut hinderer);
         }
+        if !shown {
+            self.show(roll, about);
+        }
     }
 
     #[inline(always)]
-    fn narrow_filter(&self, holder: Seat, enemy: Seat, moment: Moment, roll: &Situation) {
-        let is_own = moment == Moment::OwnRoll;
-        let (station, need) = (self.world[holder].profile.station(roll.occasion(moment)), roll.throw.need());
-        let filter = self.world[holder].filters[usize::from(!is_own)];
-        filter.learn(station, need + self.world[enemy].error, self.world.plan.doubt, is_own);
+    fn narrow_filter(&mut self, holder: Seat, enemy: Seat, moment: Moment, roll: &Situation) {
+        let role = usize::from(moment != Moment::OwnRoll);
+        if std::ptr::eq(self.world[holder].filters[role], &OPEN) {
+            self.world.refresh_interest(holder);
+        }
+        let (fighter, need) = (&self.world[holder], roll.throw.need() + self.world[enemy].error);
+        fighter.filters[role].learn(
+            fighter.profile.station(Occasion::ATTACKS[role]),
+            need,
+            self.world.plan.doubt,
+            role == 0,
+        );
     }
 
     /// Only one onlooker on each side spends on a roll: `spender`, once there is one.
@@ -126,23 +132,23 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     #[inline(always)]
     fn ask_on_roll(&mut self, holder: Seat, moment: Moment, timing: Timing, roll: &mut Situation<'p>) -> bool {
         let occasion = roll.occasion(moment);
-        if !self.world.wants(holder, occasion) {
-            return false;
-        }
-        let mut spent = false;
-        for menu in self.world[holder].profile.station(occasion).menus.iter().filter(|menu| menu.timing == timing) {
-            // A spend has one timing, so it cannot have been taken on this roll before.
-            let mut done = 0;
-            while let Some(choice) = self.world.choose(holder, menu, roll, done) {
-                done |= choice.offer.bit;
-                self.buy(choice, roll);
-                spent = true;
-            }
-        }
-        spent
+        self.world.wants(holder, occasion) && self.offer_roll(holder, occasion, timing, roll)
     }
 
     #[inline(never)]
+    fn offer_roll(&mut self, holder: Seat, occasion: Occasion, timing: Timing, roll: &mut Situation<'p>) -> bool {
+        let mut done = 0;
+        for menu in self.world[holder].profile.station(occasion).menus.iter().filter(|menu| menu.timing == timing) {
+            // A spend has one timing, so it cannot have been taken on this roll before.
+            while let Some(choice) = self.world.choose(holder, menu, roll, done) {
+                done |= choice.offer.bit;
+                self.buy(choice, roll);
+            }
+        }
+        done != 0
+    }
+
+    #[inline(always)]
     fn buy(&mut self, choice: Choice<'p>, roll: &mut Situation<'p>) {
         self.pay(&choice);
         let Choice { holder, purse, offer, amount, .. } = choice;

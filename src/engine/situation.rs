@@ -63,11 +63,13 @@ pub enum Stake<'p> {
     Critical(&'p Swing),
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Changes {
     pub more_multiples: i32,
     pub more_plus_dice: i32,
     pub more_damage: i32,
+    /// What is left of the damage after multipliers that are not whole multiples.
+    pub share: f32,
     pub avoids_effect: bool,
     pub no_critical: bool,
     pub dc_for_all: i32,
@@ -78,28 +80,50 @@ pub struct Changes {
 }
 
 impl Changes {
+    pub const NONE: Self = Self {
+        more_multiples: 0,
+        more_plus_dice: 0,
+        more_damage: 0,
+        share: 1.0,
+        avoids_effect: false,
+        no_critical: false,
+        dc_for_all: 0,
+        dc_for_first: 0,
+        caster_levels: 0,
+        goes_ahead: false,
+    };
+
     /// Takes over what was done to a blow's damage.
     pub fn add(&mut self, other: &Self) {
         self.more_multiples += other.more_multiples;
         self.more_plus_dice += other.more_plus_dice;
         self.more_damage += other.more_damage;
+        self.share *= other.share;
     }
 
     /// For damage that is rolled once, whatever its multiple.
+    #[inline(always)]
     pub fn applied_to(&self, damage: i32) -> i32 {
-        let multiplied = i64::from(damage.max(0)) * i64::from((1 + self.more_multiples).max(0));
-        (multiplied + i64::from(self.more_damage)).clamp(0, MOST_DAMAGE) as i32
+        self.finish(i64::from(damage.max(0)) * i64::from(1 + self.more_multiples))
+    }
+
+    /// The last steps of any damage: a share of it, rounded down, and then what is added.
+    #[inline(always)]
+    pub fn finish(&self, damage: i64) -> i32 {
+        let shared =
+            if self.share == 1.0 { damage } else { (damage as f64 * f64::from(self.share) * (1.0 + 1e-6)) as i64 };
+        shared.saturating_add(self.more_damage.into()).clamp(0, MOST_DAMAGE) as i32
     }
 }
 
 impl Situation<'_> {
     #[inline(always)]
-    pub fn at(moment: Moment) -> Self {
-        Self { moment, ..Self::roll(RollKind::Check, 0, None, Throw::default()) }
+    pub const fn at(moment: Moment) -> Self {
+        Self { moment, ..Self::roll(RollKind::Check, 0, None, Throw::new(0, 0, 0, false)) }
     }
 
     #[inline(always)]
-    pub fn roll(kind: RollKind, roller: Seat, other: Option<Seat>, throw: Throw) -> Self {
+    pub const fn roll(kind: RollKind, roller: Seat, other: Option<Seat>, throw: Throw) -> Self {
         Self {
             moment: Moment::OwnRoll,
             kind,
@@ -124,7 +148,7 @@ impl Situation<'_> {
             ability: None,
             targets: 0,
             carry: false,
-            changes: Changes::default(),
+            changes: Changes::NONE,
         }
     }
 

@@ -2,10 +2,10 @@
 
 use super::dice::DiceSource;
 use super::facts::Asked;
-use super::fighter::Seat;
+use super::fighter::{Seat, flag};
 use super::situation::Situation;
 use super::{Event, Trial, Watcher, World};
-use crate::plan::{EarningPlan, Menu, Occasion, Offer, Purse, truth, whole};
+use crate::plan::{EarningPlan, Menu, Occasion, Offer, Purse, Slot, truth, whole};
 use crate::scenario::Side;
 use crate::scenario::system::Moment;
 
@@ -29,8 +29,8 @@ impl<'p> Asked<'_, 'p> {
         let (world, holder, situation) = (self.world, self.holder, self.situation);
         self.amount = 0;
         let limited = !offer.limits.is_empty() && offer.limit_if.holds(self);
-        let at_limit = |&(slot, most)| world.binds(slot) && world.count(holder, slot) >= most;
-        if limited && offer.limits.iter().any(at_limit)
+
+        if limited && offer.limits.iter().any(|&limit| world.has_reached(holder, limit))
             || offer.rerolls && situation.taken
             || offer.dodges && situation.feinted
             || !offer.requires.holds(self)
@@ -72,45 +72,65 @@ impl<'p> Asked<'_, 'p> {
 
 impl<'p> World<'p> {
     /// The first rule that names a legal, affordable spend not among `done`, and whose condition holds.
-    #[inline(never)]
+    #[inline(always)]
     pub fn choose(&mut self, holder: Seat, menu: &'p Menu, situation: &Situation<'p>, done: u64) -> Option<Choice<'p>> {
-        let fighter = &self[holder];
-        let (side, open) = (fighter.side, menu.spends & fighter.affordable & !done);
-        if open == 0 {
+        let open = menu.spends & self[holder].affordable & !done;
+        if open == 0 || menu.limit_on_all.is_some_and(|limit| self.has_reached(holder, limit)) {
             return None;
         }
-        let purse = &fighter.profile.purses[menu.purse];
-        let mut asked = Asked { timing: menu.timing, ..Asked::new(self, holder, Some(purse), situation) };
-        let unseen = open & self.team(side).unseen;
-        let mut possible = 0;
-        if unseen != 0 {
-            for offer in menu.offers.iter().filter(|offer| offer.bit & unseen != 0) {
-                asked.offer = Some(offer);
-                possible |= asked.terms(purse, offer, i32::MAX).map_or(0, |_| offer.bit);
-            }
+        if open & self.team(self[holder].side).unseen != 0 {
+            self.note_possible(holder, menu, situation, open);
         }
-        let choice = menu.rules.iter().find_map(|rule| {
-            let offer = Some(&menu.offers[rule.offer]).filter(|offer| offer.bit & open != 0)?;
+        let purse = &self[holder].profile.purses[menu.purse];
+        let mut asked = Asked { timing: menu.timing, ..Asked::new(self, holder, Some(purse), situation) };
+        let rules = if situation.moment == Moment::OwnRoll { menu.shortlist(&asked.view()) } else { &menu.rules };
+        for rule in rules {
+            let offer = &menu.offers[rule.offer];
             (asked.offer, asked.amount) = (Some(offer), 0);
             // A condition usually fails, so it goes first, unless it has to know the amount.
             let has_amount = offer.max_amount.is_some();
-            if !has_amount && !rule.condition.holds(&asked) {
-                return None;
+            if offer.bit & open == 0 || !has_amount && !rule.condition.holds(&asked) {
+                continue;
             }
             let wanted = rule.amount.as_ref().map_or(i32::MAX, |amount| whole(amount.value(&asked)));
-            let choice = asked.terms(purse, offer, wanted)?;
-            (!has_amount || rule.condition.holds(&asked)).then_some(Choice { rule: rule.label, ..choice })
-        });
+            if let Some(choice) = asked.terms(purse, offer, wanted)
+                && (!has_amount || rule.condition.holds(&asked))
+            {
+                return Some(Choice { rule: rule.label, ..choice });
+            }
+        }
+        None
+    }
+
+    /// Looks at the `open` spends that have not yet been possible in this trial.
+    #[inline(never)]
+    fn note_possible(&mut self, holder: Seat, menu: &'p Menu, situation: &Situation<'p>, open: u64) {
+        let (side, purse) = (self[holder].side, &self[holder].profile.purses[menu.purse]);
+        let mut asked = Asked { timing: menu.timing, ..Asked::new(self, holder, Some(purse), situation) };
+        let (unseen, mut possible) = (open & self.team(side).unseen, 0);
+        for offer in menu.offers.iter().filter(|offer| offer.bit & unseen != 0) {
+            asked.offer = Some(offer);
+            possible |= asked.terms(purse, offer, i32::MAX).map_or(0, |_| offer.bit);
+        }
         self.team_mut(side).unseen &= !possible;
-        choice
+    }
+
+    #[inline(always)]
+    fn has_reached(&self, holder: Seat, (slot, most): (Slot, i32)) -> bool {
+        self.binds(slot) && self.count(holder, slot) >= most
     }
 }
 
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
+    #[inline(always)]
     pub(super) fn pay(&mut self, choice: &Choice<'p>) {
         let Choice { holder, purse, offer, amount, price, .. } = *choice;
         let left = self.world.points(holder, purse) - price;
-        self.world.put_points(holder, purse, left);
+        let is_first = !self.world[holder].has(flag::HAS_SPENT);
+        self.world[holder].flags |= flag::HAS_SPENT;
+        if !self.world.put_points(holder, purse, left) && is_first {
+            self.world.refresh_interest(holder);
+        }
         self.world[holder].spent += price as u64;
         self.world.team_mut(self.world[holder].side).taken |= offer.bit;
         for &(slot, _) in offer.limits.iter().filter(|_| choice.limited) {

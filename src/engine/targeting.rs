@@ -2,6 +2,7 @@
 
 use super::dice::{DiceSource, Hand};
 use super::fighter::{SEATS, Seat, flag};
+use super::world::{lower, weakness};
 use super::{Trial, Watcher, World};
 use crate::scenario::{Side, Targeting};
 
@@ -99,11 +100,29 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     #[inline(always)]
     pub(super) fn choose_target(&mut self, who: Seat, range: i32, hand: Hand) -> Option<Seat> {
         let fighter = &self.world[who];
-        if !fighter.has(flag::AFAR) && matches!(fighter.profile.written.target, Targeting::Weakest | Targeting::Random)
-        {
-            return Some(self.usual_target(who, hand));
+        match (&fighter.profile.written.target, fighter.has(flag::AFAR)) {
+            (Targeting::Weakest | Targeting::Random, false) => Some(self.usual_target(who, hand)),
+            (Targeting::Weakest | Targeting::Random, true) => self.usual_target_within(who, range, hand),
+            _ => self.choose_among(who, hand, |world, enemy| world.can_strike(who, enemy, range)),
         }
-        self.choose_among(who, hand, |world, enemy| world.can_strike(who, enemy, range))
+    }
+
+    /// The weakest or a random enemy among those in range.
+    #[inline(never)]
+    fn usual_target_within(&mut self, who: Seat, range: i32, hand: Hand) -> Option<Seat> {
+        let world = &mut self.world;
+        let (mut count, mut weakest) = (0_u8, i64::MAX);
+        for enemy in world.seats(world.enemy_side(who)) {
+            let in_range = world[enemy].stands() & (world.distance(who, enemy) <= range);
+            world.shortlist[usize::from(count)] = enemy;
+            count += u8::from(in_range);
+            weakest = lower(weakest, weakness(world[enemy].hp, enemy) + (i64::from(!in_range) << 48));
+        }
+        let at_random = world[who].picks_at_random;
+        (count > 0 && !world.door_shut).then(|| {
+            let drawn = self.dice.below(hand.for_choice(), count.into(), at_random && count > 1);
+            if at_random { world.shortlist[usize::from(drawn as u8)] } else { weakest as Seat }
+        })
     }
 
     #[inline(never)]

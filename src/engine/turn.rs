@@ -55,8 +55,11 @@ impl World<'_> {
     #[inline(always)]
     pub fn has_plain_turn(&self, who: Seat) -> bool {
         let fighter = &self[who];
+        if self.plan.has_tactics && (fighter.usable != 0) | self.needs_second_wind(who) {
+            return false;
+        }
         let mut unusual = u64::from(fighter.flags & flag::UNUSUAL_TURN);
-        if self.has_points {
+        if self.plan.spends_on_turns {
             let own = Occasion::of(Moment::TurnStart).bit() | Occasion::of(Moment::TurnEnd).bit();
             unusual |= fighter.ruled & own
                 | fighter.affordable & fighter.profile.turn_spends & self.team(fighter.side).unseen
@@ -89,7 +92,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             let done = swings.iter().position(|swing| std::ptr::eq(swing, last)).map_or(0, |index| index + 1);
             self.attack_with_each(who, &swings[done..]);
         }
-        if self.world.has_points {
+        if self.world.plan.spends_on_turns {
             self.end_turn(who);
         }
     }

@@ -27,6 +27,7 @@ impl<'p> World<'p> {
 
     /// Returns whether any were spent.
     pub fn restore_uses(&mut self, who: Seat, which: impl Fn(&Uses) -> bool) -> bool {
+        self.reopen_abilities(who);
         let stores = self[who].profile.stores.iter().filter(|store| which(store));
         stores.fold(false, |any, store| any | (std::mem::take(self.used_mut(who, store.place)) > 0))
     }
@@ -72,6 +73,7 @@ impl<'p> World<'p> {
         let first = self.spent_signatures(who).find(|(rank, _)| *rank <= max_rank);
         first.is_some_and(|(_, store)| {
             *self.used_mut(who, store.place) -= 1;
+            self.reopen_abilities(who);
             true
         })
     }
@@ -86,24 +88,46 @@ impl<'p> World<'p> {
         ability.lock.is_none_or(|lock| self.used(who, lock) > 0)
     }
 
-    /// Whether it has a use left, its `when` holds, and any ally that it is for could do with it.
+    /// The first ability from an index on that is unlocked and has a use left.
     #[inline(always)]
-    fn has_call_for(&self, who: Seat, ability: &AbilityPlan) -> bool {
-        ability.acts
-            && self.has_use_of(who, ability)
-            && ability.when.holds(&Asked::new(self, who, None, &Situation::at(Moment::TurnStart)))
+    pub fn next_usable(&mut self, who: Seat, from: usize) -> Option<(usize, &'p AbilityPlan)> {
+        loop {
+            let index = from + self[who].usable.unbounded_shr(from as u32).trailing_zeros() as usize;
+            let ability = self[who].profile.abilities.get(index)?;
+            if self.is_unlocked(who, ability) & self.has_use_of(who, ability) {
+                return Some((index, ability));
+            }
+            self[who].usable &= !(1 << index);
+        }
+    }
+
+    /// After anything that gives back or unlocks a use.
+    #[inline(always)]
+    pub fn reopen_abilities(&mut self, who: Seat) {
+        self[who].usable = self[who].profile.usable;
+    }
+
+    /// Whether its `when` holds, and any ally that it is for could do with it.
+    #[inline(always)]
+    pub fn has_call_for(&self, who: Seat, ability: &AbilityPlan) -> bool {
+        ability.when.holds(&Asked::new(self, who, None, &const { Situation::at(Moment::TurnStart) }))
             && (ability.written.on == Recipients::Enemies || self.beneficiaries(who, ability).next().is_some())
+    }
+
+    /// Whether it would use the ability now, locks aside.
+    fn could_use(&self, who: Seat, ability: &AbilityPlan) -> bool {
+        ability.acts && self.has_use_of(who, ability) && self.has_call_for(who, ability)
     }
 
     #[inline(always)]
     pub fn would_use(&self, who: Seat, ability: &AbilityPlan) -> bool {
-        self.is_unlocked(who, ability) && self.has_call_for(who, ability)
+        self.is_unlocked(who, ability) && self.could_use(who, ability)
     }
 
     #[inline(always)]
     pub fn has_target_for(&self, who: Seat, ability: &AbilityPlan) -> bool {
-        let in_range = |enemy| self.can_strike(who, enemy, ability.written.range.unwrap_or(i32::MAX));
-        ability.written.on != Recipients::Enemies || self.seats(self.enemy_side(who)).any(in_range)
+        ability.written.on != Recipients::Enemies
+            || self.has_enemy_within(who, ability.written.range.unwrap_or(i32::MAX))
     }
 
     /// The allies for whom an ability would do something.
@@ -124,7 +148,7 @@ impl<'p> World<'p> {
     /// The borrowed abilities that it would use now if they were open.
     pub fn locked(&self, who: Seat, what: Borrowed) -> impl Iterator<Item = &'p AbilityPlan> + '_ {
         self[who].profile.borrowed(what).filter(move |ability| {
-            !self.is_unlocked(who, ability) && self.has_call_for(who, ability) && self.has_target_for(who, ability)
+            !self.is_unlocked(who, ability) && self.could_use(who, ability) && self.has_target_for(who, ability)
         })
     }
 
@@ -134,7 +158,7 @@ impl<'p> World<'p> {
             self[who].profile.abilities.iter().filter(|it| it.lock.is_none() && self.has_use_of(who, it));
         if situation.moment == Moment::FightStart {
             let opens =
-                |it: &&AbilityPlan| it.written.opener && self.has_call_for(who, it) && self.has_target_for(who, it);
+                |it: &&AbilityPlan| it.written.opener && self.could_use(who, it) && self.has_target_for(who, it);
             return abilities.find(opens).map(|ability| (ability, 0));
         }
         let help = |ability: &'p AbilityPlan| {

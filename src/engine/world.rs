@@ -17,7 +17,7 @@ pub const ROUND: u32 = 256;
 
 pub struct World<'p> {
     pub plan: &'p Plan,
-    pub fighters: Box<[Fighter<'p>; SEATS]>,
+    pub fighters: [Fighter<'p>; SEATS],
     /// The cast as it starts out.
     pub fresh: Vec<Fighter<'p>>,
     /// For each of those, the occasions at which it starts out with any offer.
@@ -34,6 +34,8 @@ pub struct World<'p> {
     pub door_shut: bool,
     /// Seats by their place in the turn order.
     pub order: [Seat; SEATS],
+    /// Room for listing the targets in range.
+    pub shortlist: [Seat; SEATS],
     pub now: u32,
     /// The first time at which the fight must do more than start the next turn.
     pub alarm: u32,
@@ -46,13 +48,14 @@ pub struct World<'p> {
     /// Whether anyone holds any system.
     pub has_points: bool,
     /// A row for each seat, then one for each side's shared pools.
-    pub pools: Box<[[i32; SYSTEMS]; SEATS + 2]>,
+    pub pools: [[i32; SYSTEMS]; SEATS + 2],
     /// Each seat's limits and counters: the turn of its clock in which each was last raised, and its count.
     pub slots: Vec<(u64, i32)>,
     /// Whether a turn ran into the cap on steps.
     pub capped: bool,
 }
 
+#[repr(align(512))]
 pub struct Team {
     pub seats: Range<Seat>,
     /// The first `standing` of these stand, in no set order.
@@ -83,22 +86,40 @@ impl IndexMut<Seat> for World<'_> {
     }
 }
 
+/// The lower of two numbers that follow the dice. Left to itself, the compiler would branch.
+#[inline(always)]
+pub fn lower<T: Ord + Copy>(one: T, other: T) -> T {
+    std::hint::select_unpredictable(one < other, one, other)
+}
+
+#[inline(always)]
+pub fn higher<T: Ord + Copy>(one: T, other: T) -> T {
+    std::hint::select_unpredictable(one > other, one, other)
+}
+
 #[inline(always)]
 pub fn weakness(hp: i32, seat: Seat) -> i64 {
     i64::from(hp) << 8 | i64::from(seat)
 }
 
+/// Someone who is down is never the weakest.
+#[inline(always)]
+fn weakness_of(fighter: &Fighter, seat: Seat) -> i64 {
+    weakness(fighter.hp, seat) + (i64::from(fighter.flags & flag::DOWN) << 48)
+}
+
 impl<'p> World<'p> {
     pub fn new(plan: &'p Plan) -> Self {
         let mut fresh: Vec<_> = plan.cast.iter().enumerate().map(|(id, profile)| Fighter::new(profile, id)).collect();
-        let fresh_listening = fresh.iter_mut().map(|fighter| fighter.take_interest(|purse| purse.start)).collect();
+        let fresh_listening =
+            fresh.iter_mut().map(|fighter| fighter.take_interest(u64::MAX, |purse| purse.start)).collect();
         let party = plan.party_size as Seat;
         let team = |seats| Team { seats, list: [0; SEATS], standing: 0, weakest: 0, listening: 0, unseen: 0, taken: 0 };
         let use_places = plan.cast.iter().map(|profile| profile.places).max().unwrap_or(0);
         let seats = plan.cast.len().min(SEATS);
         Self {
             plan,
-            fighters: Box::new([fresh[0]; SEATS]),
+            fighters: [fresh[0]; SEATS],
             fresh,
             fresh_listening,
             sides: [team(0..party), team(party..party)],
@@ -109,6 +130,7 @@ impl<'p> World<'p> {
             over: false,
             door_shut: false,
             order: [0; SEATS],
+            shortlist: [0; SEATS],
             now: OPENING,
             alarm: 0,
             lasting: Vec::new(),
@@ -116,7 +138,7 @@ impl<'p> World<'p> {
             used: vec![0; use_places * seats],
             use_places,
             has_points: plan.cast.iter().any(|profile| !profile.purses.is_empty()),
-            pools: Box::new([[0; SYSTEMS]; SEATS + 2]),
+            pools: [[0; SYSTEMS]; SEATS + 2],
             slots: vec![(0, 0); plan.slots * seats],
             capped: false,
         }
@@ -179,19 +201,21 @@ impl<'p> World<'p> {
             fighter.slot = standing;
             team.list[usize::from(standing)] = seat;
             standing += u8::from(fighter.stands());
-            weakest = weakest.min(if fighter.stands() { weakness(fighter.hp, seat) } else { i64::MAX });
+            weakest = lower(weakest, weakness_of(fighter, seat));
         }
         (team.standing, team.weakest) = (standing.into(), weakest);
     }
 
     #[inline(always)]
     pub fn find_weakest(&mut self, side: Side) {
-        let key = |seat| {
-            let fighter = &self[seat];
-            // Arithmetic, since a branch here would follow the dice.
-            weakness(fighter.hp, seat) + (i64::from(fighter.flags & flag::DOWN) << 48)
-        };
-        self.team_mut(side).weakest = self.seats(side).map(key).fold(i64::MAX, i64::min);
+        self.team_mut(side).weakest = self.seats(side).map(|seat| weakness_of(&self[seat], seat)).fold(i64::MAX, lower);
+    }
+
+    /// Those who stand, in no set order.
+    #[inline(always)]
+    pub fn on_their_feet(&self, side: Side) -> &[Seat] {
+        let team = self.team(side);
+        &team.list[..usize::from(team.standing as u8)]
     }
 
     /// Keeps the lists in step with a change of health.

@@ -117,6 +117,11 @@ impl AbilityPlan {
         })
     }
 
+    pub fn can_ever_be_used(&self) -> bool {
+        self.acts && !self.when.never_holds() && self.written.cost.as_ref().is_none_or(|systems| !systems.is_empty())
+    }
+
+    #[inline(always)]
     pub fn heals(&self) -> bool {
         self.heal.is_some() || self.written.spends_reserve
     }

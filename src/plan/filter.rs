@@ -18,6 +18,9 @@ pub struct Filter([AtomicU32; ROWS]);
 /// The filter of someone who has nothing to spend.
 pub static CLOSED: Filter = Filter([const { AtomicU32::new(0) }; ROWS]);
 
+/// The filter of someone who must be asked every time. It is never narrowed.
+pub static OPEN: Filter = Filter([const { AtomicU32::new(UNKNOWN - 1) }; ROWS]);
+
 impl Default for Filter {
     fn default() -> Self {
         Self([const { AtomicU32::new(UNKNOWN) }; ROWS])
@@ -66,19 +69,7 @@ fn open_faces(station: &Station, need: i32, doubt: i32, wants_success: bool) -> 
 }
 
 fn may_fire(menu: &Menu, view: &View) -> bool {
-    menu.rules.iter().any(|rule| {
-        let offer = &menu.offers[rule.offer];
-        let odds = || (offer.memo.is_some() && offer.max_amount.is_none()).then(|| offer.odds(view, 0, &NoFacts));
-        let known = |name| match name {
-            Variable::Natural if view.seen => Some(view.throw.natural.into()),
-            Variable::Short if view.seen => Some(view.short()),
-            Variable::Chance => Some(view.chance()),
-            Variable::Gain => odds().map(|odds| odds.gain.into()),
-            Variable::Loss => odds().map(|odds| odds.loss.into()),
-            _ => None,
-        };
-        !rule.condition.knowing(&known).never_holds()
-    })
+    !menu.shortlist(view).is_empty()
 }
 
 /// For effects that read nothing but the roll.

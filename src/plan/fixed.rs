@@ -2,31 +2,39 @@
 //! occasion at which the combatant has nothing to decide.
 
 use crate::scenario::system::{Variable, Verb};
-use crate::scenario::{Ability, Borrowed, Combatant, Condition, Posture, Recipients, Scenario, SceneKind, Side};
+use crate::scenario::{Ability, Borrowed, Combatant, Condition, Immunity, Posture, Scenario, SceneKind, Side};
 
 /// What can happen anywhere in a scenario.
 pub struct Outlook {
     single_scene: bool,
     has_distance: bool,
     inflicted: Vec<Condition>,
+    /// Whether a condition can hang on any attack roll.
     disabling_attacks: bool,
+    /// By side: whether all take criticals, always.
+    take_criticals: [bool; 2],
 }
 
 impl Outlook {
     pub fn of(scenario: &Scenario) -> Self {
         let abilities = || scenario.party.iter().chain(&scenario.foes).flat_map(|combatant| &combatant.abilities);
         let effects = scenario.systems.iter().flat_map(|system| &system.spends).flat_map(|spend| &spend.effects);
-        let by_spends = effects.filter_map(|effect| match effect.verb {
+        let by_spends = effects.clone().filter_map(|effect| match effect.verb {
             Verb::Inflict { condition, .. } => Some(condition),
             _ => None,
         });
+        let inflicted: Vec<_> = abilities().filter_map(|ability| ability.condition).chain(by_spends).collect();
+        let earned = scenario.systems.iter().flat_map(|system| &system.earnings).flat_map(|earning| &earning.effects);
+        let grants_immunity = effects.chain(earned).any(|effect| matches!(effect.verb, Verb::Immunity { .. }));
         let apart = |kind: &SceneKind| matches!(kind, SceneKind::Fight(fight) if fight.distance > 0 || fight.door);
         Self {
             single_scene: scenario.scenes.iter().map(|scene| u64::from(scene.repeat)).sum::<u64>() == 1,
             has_distance: scenario.scenes.iter().any(|scene| apart(&scene.kind)),
-            inflicted: abilities().filter_map(|ability| ability.condition).chain(by_spends).collect(),
-            disabling_attacks: abilities()
-                .any(|ability| ability.condition.is_some() && ability.on == Recipients::Enemies),
+
+            disabling_attacks: abilities().any(|ability| ability.condition.is_some() && ability.attack.is_some()),
+            take_criticals: [&scenario.party, &scenario.foes]
+                .map(|side| !grants_immunity && side.iter().all(|it| !it.immune.contains(&Immunity::Critical))),
+            inflicted,
         }
     }
 }
@@ -61,7 +69,7 @@ impl Fixed<'_> {
             Gap => zero_if(!outlook.has_distance),
             NeedsMove => zero_if(!outlook.has_distance && self.is_always_ready()),
             FoesHelpless => zero_if(self.side == Side::Party && !outlook.inflicted.contains(&Condition::Helpless)),
-            Disabling => zero_if(!outlook.disabling_attacks && outlook.inflicted.is_empty()),
+            Disabling => zero_if(outlook.inflicted.is_empty()),
             SelfVim => zero_if(self.vim == 0),
             SelfReserves | ReservesSpent => zero_if(combatant.reserves == 0),
             SpellsSpent | SpellsLeft => zero_if(lacks(&|ability| ability.spell_level.is_some())),
@@ -71,6 +79,15 @@ impl Fixed<'_> {
             LockedItems => borrows_no(Borrowed::Item),
             LockedSpells => borrows_no(Borrowed::Spell),
             CanManifest => zero_if(lacks(&|ability| ability.opener || !ability.helps.is_empty())),
+            _ => None,
+        }
+    }
+
+    /// The names that are also settled on attack rolls, where there is always an enemy.
+    pub fn on_attack(&self, name: Variable) -> Option<f64> {
+        match name {
+            Variable::TargetCritical => self.outlook.take_criticals[self.side.other() as usize].then_some(1.0),
+            Variable::Disabling => (!self.outlook.disabling_attacks).then_some(0.0),
             _ => None,
         }
     }

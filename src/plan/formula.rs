@@ -43,6 +43,7 @@ pub fn truth(value: f64) -> bool {
 }
 
 /// An amount as a whole number, rounded down. No value counts as 0.
+#[inline(always)]
 pub fn whole(value: f64) -> i32 {
     let value = (value + NEAR).clamp(-LARGEST_AMOUNT, LARGEST_AMOUNT);
     let toward_zero = value as i32;
@@ -91,6 +92,7 @@ impl Formula {
         match self {
             Self::Number(number) => truth(*number),
             Self::Within(variable, low, high) => (*low..=*high).contains(&facts.variable(*variable)),
+            Self::Variable(variable) => truth(facts.variable(*variable)),
             _ => self.compound_holds(facts),
         }
     }
@@ -138,6 +140,10 @@ impl Formula {
 
     pub fn constant(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn always_holds(&self) -> bool {
+        self.constant().is_some_and(truth)
     }
 
     pub fn never_holds(&self) -> bool {
@@ -196,6 +202,7 @@ impl Formula {
         }
         match open.as_slice() {
             [] => Self::Number(all.into()),
+            [Self::Variable(Variable::Unneeded | Variable::Decisive | Variable::Disabling)] => open.remove(0),
             [Self::Within(..) | Self::All(_) | Self::Any(_) | Self::Not(_)] => open.remove(0),
             _ if all => Self::All(open),
             _ => Self::Any(open),

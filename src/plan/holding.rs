@@ -1,10 +1,11 @@
 //! Plans one combatant's holding of one system: its purse, and its menus and earnings at every occasion.
 
+use super::fixed::Fixed;
 use super::odds::reads_only_the_throw;
 use super::translate::{Held, Shared, Translator};
 use super::{
-    Budget, EarningPlan, EffectPlan, Formula, Menu, Occasion, Offer, PLENTY, Purse, RulePlan, Station, immunity_bit,
-    roll_amount, whole,
+    Budget, EarningPlan, EffectPlan, Formula, Menu, Occasion, Offer, PLENTY, Purse, RulePlan, Slot, Station,
+    immunity_bit, roll_amount, whole,
 };
 use crate::notation::{Expression, Word};
 use crate::scenario::Immunity;
@@ -24,6 +25,7 @@ pub struct Places {
 pub struct HoldingPlanner<'a> {
     pub held: Held<'a>,
     pub places: Places,
+    pub fixed: &'a Fixed<'a>,
     pub known: &'a dyn Fn(Variable) -> Option<f64>,
     pub shared: &'a mut Shared,
 }
@@ -60,6 +62,7 @@ impl HoldingPlanner<'_> {
             ruled: [0; PLENTY + 1],
             affordable: [0; PLENTY + 1],
             offered: [0; PLENTY + 1],
+            certain: [[0; 2]; PLENTY + 1],
         };
         for &moment in Moment::ALL.iter().filter(|&&moment| moment != Moment::Spend) {
             if moment.is_roll() {
@@ -74,10 +77,11 @@ impl HoldingPlanner<'_> {
     }
 
     fn plan_occasion(&mut self, moment: Moment, kind: Option<RollKind>, purse: &mut Purse, stations: &mut [Station]) {
-        let (outer, start) = (self.known, purse.start);
+        let (fixed, start) = (self.fixed, purse.start);
+        let on_attack = move |name| kind.filter(|&kind| kind == RollKind::Attack).and_then(|_| fixed.on_attack(name));
         let known = move |name| match name {
             Variable::Start => Some(start.into()),
-            _ => known_at(name, moment, kind).or_else(|| outer(name)),
+            _ => known_at(name, moment, kind).or_else(|| on_attack(name)).or_else(|| fixed.value(name)),
         };
         let mut planner = OccasionPlanner {
             translator: Translator { held: Some(self.held), known: &known, shared: self.shared },
@@ -94,6 +98,9 @@ impl HoldingPlanner<'_> {
                 for points in least_cost(offer).min(PLENTY)..=PLENTY {
                     purse.affordable[points] |= offer.bit;
                     purse.offered[points] |= occasion.bit();
+                    if let Some(role) = Occasion::ATTACKS.iter().position(|&attack| attack == occasion) {
+                        purse.certain[points][role] |= if is_certain(offer, points) { offer.bit } else { 0 };
+                    }
                     purse.ruled[points] |= if ruled { occasion.bit() } else { 0 };
                 }
             }
@@ -116,6 +123,17 @@ fn least_cost(offer: &Offer) -> usize {
     least.constant().map_or(0, |cost| whole(cost).max(0) as usize)
 }
 
+/// Whether nothing but a limit that has been reached could rule a spend out, on a roll that no spend has touched.
+fn is_certain(offer: &Offer, points: usize) -> bool {
+    let untouched = |name| matches!(name, Variable::Rerolled | Variable::Taken).then_some(0.0);
+    offer.requires.knowing(&untouched).always_holds()
+        && offer.cost.constant().is_some_and(|cost| cost <= points as f64)
+        && offer.limits.iter().all(|(_, most)| *most > 0)
+        && offer.max_amount.is_none()
+        && !offer.only_lasting
+        && !offer.dodges
+}
+
 /// The names that an occasion settles by itself.
 fn known_at(name: Variable, moment: Moment, kind: Option<RollKind>) -> Option<f64> {
     use RollKind::*;
@@ -124,6 +142,7 @@ fn known_at(name: Variable, moment: Moment, kind: Option<RollKind>) -> Option<f6
         (Variable::InFight, Some(Attack | Confirm | Initiative | Dodge)) => Some(1.0),
         (Variable::InFight, None) if (Moment::TurnStart..=Moment::Surprised).contains(&moment) => Some(1.0),
         (Variable::Decisive, Some(Attack | Confirm | Initiative | Dodge)) => Some(0.0),
+        (Variable::Disabling, Some(kind)) if kind != Save && kind != Attack => Some(0.0),
         (Variable::AgainstSpell, Some(kind)) if kind != Save => Some(0.0),
         _ if !name.known_at(moment, Timing::AfterResult) && !is_for_effects(name, moment) => Some(f64::NAN),
         _ => None,
@@ -179,7 +198,13 @@ impl OccasionPlanner<'_> {
         });
         let rules = rules.collect();
         let spends = offers.iter().fold(0, |bits, offer| bits | offer.bit);
-        (spends != 0).then_some(Menu { purse: self.places.purse, timing, offers, rules, spends })
+        let binds_all = |(slot, _): &(Slot, i32)| {
+            let binds = |offer: &Offer| offer.limits.iter().any(|(other, _)| other.index == slot.index);
+            offers.iter().all(|offer| binds(offer) && offer.limit_if.always_holds())
+        };
+        let limit_on_all = offers.first()?.limits.iter().copied().find(binds_all);
+        let shortlists = Default::default();
+        Some(Menu { purse: self.places.purse, timing, offers, rules, spends, shortlists, limit_on_all })
     }
 
     fn offer(&mut self, index: usize, spend: &Spend) -> Option<Offer> {

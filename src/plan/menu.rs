@@ -1,6 +1,7 @@
 //! What one holder can spend and earn at each occasion, with everything that the occasion fixes folded in.
 
 use super::odds::OddsMemo;
+use super::shortlist::Shortlists;
 use super::{Formula, Slot};
 use crate::notation::Word;
 use crate::scenario::system::{Common, Cost, Moment, RollKind, Timing, Verb};
@@ -13,6 +14,10 @@ impl Occasion {
     const KINDS: usize = RollKind::ALL.len();
     const ROLL_MOMENTS: usize = Moment::EnemyRoll as usize + 1;
     pub const COUNT: usize = Self::ROLL_MOMENTS * (Self::KINDS - 1) + Moment::ALL.len();
+
+    /// An own attack roll, and one against the holder.
+    pub const ATTACKS: [Self; 2] =
+        [Self::roll(Moment::OwnRoll, RollKind::Attack), Self::roll(Moment::Attacked, RollKind::Attack)];
 
     pub const fn roll(moment: Moment, kind: RollKind) -> Self {
         Self((moment as usize * Self::KINDS + kind as usize) as u8)
@@ -56,10 +61,13 @@ pub struct Menu {
     pub offers: Vec<Offer>,
     /// The policy's rules that name one of the offers and can hold here.
     pub rules: Vec<RulePlan>,
+    pub(super) shortlists: Shortlists,
+    /// A limit that binds every one of the offers.
+    pub limit_on_all: Option<(Slot, i32)>,
     pub spends: u64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct RulePlan {
     pub offer: usize,
     pub amount: Option<Formula>,
@@ -128,6 +136,9 @@ pub struct Purse {
     pub affordable: [u64; PLENTY + 1],
     /// By points in hand: the occasions at which any of those is offered, and those in `ruled`.
     pub offered: [u64; PLENTY + 1],
+    /// By points in hand: the bits of the spends that are sure to be possible, for someone who has spent nothing,
+    /// on an own attack roll and on one against the holder.
+    pub certain: [[u64; 2]; PLENTY + 1],
 }
 
 /// The prices of a budget turn (P1, P2).

@@ -12,6 +12,7 @@ mod menu;
 mod odds;
 mod profile;
 mod scene;
+mod shortlist;
 mod swing;
 mod throw;
 mod translate;
@@ -21,7 +22,7 @@ use std::sync::Arc;
 
 pub use ability::{AbilityPlan, Uses};
 pub use dice_table::DiceTable;
-pub use filter::{CLOSED, Filter, NoFacts};
+pub use filter::{CLOSED, Filter, NoFacts, OPEN};
 pub use formula::{Facts, Formula, Slot, truth, whole};
 pub use labels::*;
 pub use menu::*;
@@ -55,13 +56,16 @@ pub struct Plan {
     pub spend_bits: Vec<(Side, u64)>,
     /// The plan's numbers for the skills that a feint sets against each other.
     pub feint_skills: [usize; 2],
-    /// By timing: whether anyone decides on a roll then.
-    pub timings: [bool; 3],
+    /// The timings at which anyone decides on a roll, earliest first.
+    pub timings: Vec<Timing>,
     /// These say what can come up at all, so that the engine need not look for it.
     pub rolls_hp: bool,
     pub shares_pools: bool,
     pub spends_on_initiative: bool,
     pub earns_on_rolls: bool,
+    pub spends_on_turns: bool,
+    /// Whether anyone has abilities or Reserves.
+    pub has_tactics: bool,
     /// Whether anything after a fight can change a figure.
     pub has_aftermath: bool,
 }
@@ -109,9 +113,9 @@ impl Plan {
         };
         let rolls = &Moment::ALL[..=Moment::EnemyRoll as usize];
         let decided_at = |timing| at(rolls, RollKind::ALL).any(|it| it.menus.iter().any(|menu| menu.timing == timing));
-        let timings = [Timing::BeforeRoll, Timing::BeforeResult, Timing::AfterResult].map(decided_at);
+        let timings: Vec<_> = Timing::ALL.iter().copied().filter(|&timing| decided_at(timing)).collect();
         let is_used = |moment| everyone().any(|profile| profile.station(Occasion::of(moment)).is_used());
-        let on_belief = timings[0] || timings[1] || is_used(Moment::Cast);
+        let on_belief = timings.iter().any(|&timing| timing != Timing::AfterResult) || is_used(Moment::Cast);
         let has_own_aftermath =
             |it: &Arc<Profile>| it.budget.is_some() || it.abilities.iter().any(|it| it.written.between_fights);
         Ok(Self {
@@ -133,6 +137,8 @@ impl Plan {
             shares_pools: cast.iter().flat_map(|profile| &profile.purses).any(|purse| purse.shared),
             spends_on_initiative: at(rolls, &[RollKind::Initiative]).any(Station::is_used),
             earns_on_rolls: at(rolls, RollKind::ALL).any(|station| !station.earnings.is_empty()),
+            spends_on_turns: [Moment::TurnStart, Moment::TurnEnd, Moment::EnemyTurn].into_iter().any(is_used),
+            has_tactics: cast.iter().any(|profile| !profile.abilities.is_empty() || profile.written.reserves > 0),
             has_aftermath: scenes.len() > 1
                 || is_used(Moment::FightEnd)
                 || is_used(Moment::SceneEnd)

@@ -26,6 +26,22 @@ pub struct Odds {
 }
 
 impl View {
+    pub(super) const ROWS: usize = 4 * (NEEDS.end - NEEDS.start) as usize;
+    /// The twenty, and one for a die that is not seen.
+    pub(super) const FACES: usize = 21;
+
+    /// A row and a face that tell apart all the views that one holder can have at one occasion and timing.
+    #[inline(always)]
+    pub(super) fn place(&self) -> Option<(usize, usize)> {
+        let Throw { natural, one_fails, twenty_passes, forced, .. } = self.throw;
+        // Besides the numbers, only these vary: a rescued natural 1, and a target number that is known.
+        let layer = usize::from(one_fails == twenty_passes) * 2 + usize::from(self.doubt > 0);
+        (NEEDS.contains(&self.throw.need()) && forced.is_none()).then(|| {
+            let row = layer * NEEDS.len() + (self.throw.need() - NEEDS.start) as usize;
+            (row, if self.seen { natural as usize } else { 0 })
+        })
+    }
+
     fn naturals(&self) -> std::ops::RangeInclusive<i32> {
         if self.seen { self.throw.natural..=self.throw.natural } else { 1..=20 }
     }
@@ -54,16 +70,11 @@ const AMOUNTS: usize = 11;
 pub struct OddsMemo([OnceLock<Box<[AtomicU64]>>; AMOUNTS]);
 
 impl OddsMemo {
+    #[inline(always)]
     fn place(&self, view: &View, amount: i32) -> Option<&AtomicU64> {
-        let Throw { natural, one_fails, twenty_passes, forced, .. } = view.throw;
-        if !NEEDS.contains(&view.throw.need()) || forced.is_some() {
-            return None;
-        }
-        // At one occasion these two are all that vary: a rescued natural 1, and a target number that is known.
-        let layer = usize::from(one_fails == twenty_passes) * 2 + usize::from(view.doubt > 0);
-        let row = layer * NEEDS.len() + (view.throw.need() - NEEDS.start) as usize;
-        let blank = || (0..4 * NEEDS.len() * 21).map(|_| AtomicU64::new(0)).collect();
-        self.0.get(amount as usize)?.get_or_init(blank).get(row * 21 + if view.seen { natural as usize } else { 0 })
+        let (row, face) = view.place()?;
+        let blank = || (0..View::ROWS * View::FACES).map(|_| AtomicU64::new(0)).collect();
+        self.0.get(amount as usize)?.get_or_init(blank).get(row * View::FACES + face)
     }
 }
 

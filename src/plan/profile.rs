@@ -10,7 +10,7 @@ use super::{
 };
 use crate::files::InputError;
 use crate::notation::{Energy, Word};
-use crate::scenario::system::{Moment, RollKind};
+use crate::scenario::system::Moment;
 use crate::scenario::{Borrowed, Combatant, Condition, Immunity, MassiveDamage, Side};
 
 #[derive(Debug)]
@@ -23,6 +23,8 @@ pub struct Profile {
     /// Every roll of a full attack, in order.
     pub swings: Vec<Swing>,
     pub abilities: Vec<AbilityPlan>,
+    /// A bit for each of those that it could ever use in a fight.
+    pub usable: u64,
     pub stores: Vec<Uses>,
     /// How many places it needs for counting uses.
     pub places: usize,
@@ -102,7 +104,7 @@ impl Planner<'_> {
         let (mut purses, mut budget) = (Vec::new(), None);
         for (purse, holding) in written.holdings.iter().enumerate() {
             let (held, places) = self.index.place(scenario, side, holding, purse);
-            let mut planner = HoldingPlanner { held, places, known: &known, shared: &mut self.shared };
+            let mut planner = HoldingPlanner { held, places, fixed: &fixed, known: &known, shared: &mut self.shared };
             purses.push(planner.plan(&mut stations[..]));
             budget = budget.or(planner.budget());
         }
@@ -116,8 +118,12 @@ impl Planner<'_> {
         };
         let spends_at = |occasion: Occasion| stations[occasion.index()].spends;
         Ok(Profile {
-            attack_spends: [Moment::OwnRoll, Moment::Attacked]
-                .map(|it| spends_at(Occasion::roll(it, RollKind::Attack))),
+            attack_spends: Occasion::ATTACKS.map(spends_at),
+            usable: abilities
+                .iter()
+                .enumerate()
+                .map(|(index, ability)| u64::from(ability.can_ever_be_used()) << index)
+                .sum(),
             turn_spends: spends_at(Occasion::of(Moment::TurnStart)) | spends_at(Occasion::of(Moment::TurnEnd)),
             written: written.clone(),
             side,

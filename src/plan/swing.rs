@@ -9,7 +9,7 @@ use crate::scenario::{Ability, Attack, Combatant, Critical, Immunity, Reload, Ru
 pub struct Swing {
     pub bonus: i32,
     /// Added to the target's flat-footedness, this picks one of its four ACs.
-    pub armor: usize,
+    pub armor: u32,
     /// From this natural roll up, more can happen than a plain hit or miss.
     pub eventful_from: i32,
     /// The weapon's dice and modifier, with the `plus` dice that name no energy.
@@ -83,7 +83,7 @@ impl SwingPlanner<'_> {
         let energy_mean: f64 = energy_plus.iter().map(|plus| plus.dice.mean()).sum();
         Swing {
             bonus,
-            armor: 2 * usize::from(line.touch),
+            armor: 2 * u32::from(line.touch),
             eventful_from: if simple { threat } else { 0 },
             mean: hit.mean_with_floor(self.owner.damage_bonus, self.rules.minimum_damage) + energy_mean,
             hit,
@@ -110,7 +110,7 @@ impl SwingPlanner<'_> {
         let hit = damage.unwrap_or(&nothing).clone();
         Swing {
             bonus,
-            armor: 2 * usize::from(ability.touch),
+            armor: 2 * u32::from(ability.touch),
             eventful_from: 0,
             mean: hit.mean(),
             multiple: hit.clone(),

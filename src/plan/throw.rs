@@ -16,7 +16,7 @@ pub struct Throw {
 impl Throw {
     /// With `automatic`, a natural 1 fails and a natural 20 passes.
     #[inline(always)]
-    pub fn new(natural: i32, modifier: i32, target: i32, automatic: bool) -> Self {
+    pub const fn new(natural: i32, modifier: i32, target: i32, automatic: bool) -> Self {
         Self { natural, modifier, target, one_fails: automatic, twenty_passes: automatic, forced: None }
     }
 
@@ -40,9 +40,11 @@ impl Throw {
         }
     }
 
+    /// Without a branch, which the dice would make a poor guess of.
     #[inline(always)]
     pub fn succeeds(&self) -> bool {
-        self.natural >= self.lowest_success()
+        let reaches = (self.natural >= self.need()) & !(self.one_fails & (self.natural == 1));
+        self.forced.unwrap_or(reaches | (self.twenty_passes & (self.natural == 20)))
     }
 
     pub fn with_target_moved(self, by: i32) -> Self {

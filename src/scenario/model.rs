@@ -63,11 +63,9 @@ words! {
 }
 
 impl Side {
+    #[inline(always)]
     pub fn other(self) -> Self {
-        match self {
-            Self::Party => Self::Foes,
-            Self::Foes => Self::Party,
-        }
+        if self as u8 ^ 1 == 0 { Self::Party } else { Self::Foes }
     }
 }
 

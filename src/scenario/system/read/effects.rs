@@ -133,7 +133,7 @@ fn read_verb(
         "force" => Verb::Force(node.word()?),
         "dodge" => Verb::Dodge(word_or_parameter(node, system, &["higher", "replace"])?),
         "multiply_damage" => {
-            within(node, 1..=limits::MULTIPLIER)?;
+            node.as_number().map(|_| node.number(0.0..=limits::MULTIPLIER.into())).transpose()?;
             Verb::MultiplyDamage { times: amount()?, plus_dice: option_or("plus_dice", 0.0) }
         }
         "add_damage" => Verb::AddDamage(amount()?),
