@@ -24,7 +24,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         self.gather_party(trial);
         let mut ending = Ending::Passed;
         for (number, scene) in self.world.plan.scenes.iter().enumerate() {
-            (self.world.scene, self.world.scene_number, self.world.now) = (scene, number, OPENING);
+            (self.world.scene, self.world.now) = (scene, OPENING);
             let foes = if let Play::Fight(fight) = &scene.play { fight.foes.len() } else { 0 };
             self.spare = Hand::new(self.dice.start_scene(trial, number, self.world.plan.party_size + foes));
             self.watcher.see(Event::SceneBegan { scene: number });
@@ -181,7 +181,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     }
 
     fn level_up(&mut self, who: Seat) {
-        let profile = &self.world.plan.later_levels[self.world.scene.levels as usize - 1][usize::from(who)];
+        let profile = &self.world.plan.later_levels[self.world.scene.levels_gained() - 1][usize::from(who)];
         self.world[who].profile = profile;
         self.world.reopen_abilities(who);
         self.world.refresh_interest(who);

@@ -109,27 +109,26 @@ impl World<'_> {
 }
 
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
-    /// One weapon attack. Returns whether it changed nothing but hit points.
+    /// One weapon attack. It must be `WARY` wherever anyone holds points.
     #[inline(always)]
-    pub(super) fn attack(&mut self, who: Seat, target: Seat, swing: &'p Swing, hand: Hand) -> bool {
+    pub(super) fn attack<const WARY: bool>(&mut self, who: Seat, target: Seat, swing: &'p Swing, hand: Hand) {
         let world = &mut self.world;
         let throw = world.attack_throw(who, target, swing, self.dice.d20(hand.for_d20()));
         let unusual = world[who].flags & flag::UNUSUAL_ATTACKER | world[target].flags & flag::UNUSUAL_TARGET;
         if !W::SKIMS
             || unusual != 0
             || throw.natural >= swing.eventful_from
-            || world.has_points && world.draws_attention(who, target, &throw)
+            || WARY && world.has_points && world.draws_attention(who, target, &throw)
         {
-            self.eventful_attack(who, target, swing, throw.natural, hand);
-            return false;
+            return self.eventful_attack(who, target, swing, throw.natural, hand);
         }
         // What is left of `eventful_attack` when none of its special cases can arise. It takes no branch on the dice.
         self.watcher.see(Event::SkimmedRoll);
-        let hit = Throw { twenty_passes: false, ..throw }.succeeds();
+        let hit = (throw.natural >= throw.need()) & (throw.natural > 1);
         let rolled = self.dice.total(hand.for_total(), &swing.hit, hit) + world[who].bonus(Stat::Damage);
         let damage = select_unpredictable(hit, higher(rolled, world.plan.rules.minimum_damage), 0);
         self.watcher.see(Event::Attacked { who: self.id(who), hit, damage });
-        self.deal(who, target, damage, false)
+        self.deal(who, target, damage, false);
     }
 
     #[inline(never)]
@@ -146,27 +145,25 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         self.take_granted();
     }
 
-    /// Takes damage off a target. Returns whether it changed nothing but hit points.
+    /// Takes damage off a target.
     #[inline(always)]
-    pub(super) fn deal(&mut self, who: Seat, target: Seat, damage: i32, critical: bool) -> bool {
+    pub(super) fn deal(&mut self, who: Seat, target: Seat, damage: i32, critical: bool) {
         self.world[who].dealt += damage as u64;
-        self.suffer(target, damage, critical)
+        self.suffer(target, damage, critical);
     }
 
     #[inline(always)]
-    pub(super) fn suffer(&mut self, who: Seat, damage: i32, critical: bool) -> bool {
+    pub(super) fn suffer(&mut self, who: Seat, damage: i32, critical: bool) {
         let fighter = &mut self.world[who];
         fighter.taken += damage as u64;
         fighter.hp -= damage;
         let (hp, side, grave) = (fighter.hp, fighter.side, (fighter.hp <= 0) | (damage >= fighter.massive_from));
         self.watcher.see(Event::Damaged { who: self.id(who), amount: damage, hp });
         if grave {
-            self.grave_wound(who, damage, critical);
-            return false;
+            return self.grave_wound(who, damage, critical);
         }
         let team = self.world.team_mut(side);
         team.weakest = lower(team.weakest, weakness(hp, who));
-        true
     }
 
     /// The attack roll, the miss chance and the critical, with every spend on them.

@@ -68,7 +68,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             }
             Dying::Constitution => {
                 let modifier = (written.con - 10).div_euclid(2) + fighter.hp.min(0) + fighter.every_d20();
-                Throw { twenty_passes: true, ..Throw::new(natural, modifier, 10, false) }
+                Throw { hardest: 20, ..Throw::new(natural, modifier, 10, false) }
             }
             _ => Throw::new(natural, fighter.every_d20(), 10, rules.dying == Dying::DeathSaves),
         };

@@ -4,14 +4,19 @@ use super::adventure::Ending;
 use super::dice::DiceSource;
 use super::fighter::{Health, SEATS, Seat, flag};
 use super::situation::{Belief, Situation};
-use super::world::{OPENING, ROUND};
+use super::world::{OPENING, ROUND, higher, lower};
 use super::{Event, Note, Trial, Watcher};
 use crate::plan::{FightPlan, Occasion, Throw};
 use crate::scenario::Side;
 use crate::scenario::system::{Moment, RollKind};
 
-/// Up to this many, counting who is ahead of each beats sorting, since it takes no branches.
+/// Up to this many, a fixed list of swaps beats sorting, since it takes no branches.
 const FEW: usize = 8;
+#[rustfmt::skip]
+const SORTING_NETWORK: [(usize, usize); 19] = [
+    (0, 1), (2, 3), (4, 5), (6, 7), (0, 2), (1, 3), (4, 6), (5, 7), (1, 2), (5, 6),
+    (0, 4), (1, 5), (2, 6), (3, 7), (2, 4), (3, 5), (1, 2), (3, 4), (5, 6),
+];
 
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     #[inline(always)]
@@ -25,7 +30,12 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         if let Some(surprised) = fight.written.surprised {
             self.surprise_round(surprised);
         }
-        self.take_turns();
+        // The same loop, compiled once more with nothing to look out for.
+        if self.world.has_points || self.world.plan.has_tactics {
+            self.take_turns::<true>()
+        } else {
+            self.take_turns::<false>()
+        }
         self.outcome.rounds += u64::from(self.world.now / ROUND);
         let ending = if self.world.team(Side::Party).standing == 0 {
             self.bleed_out();
@@ -62,9 +72,10 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         if seated <= FEW {
             let mut keys = [i64::MIN; FEW];
             self.initiative_keys(&mut keys[..seated]);
-            for key in &keys[..seated] {
-                self.world.order[keys.iter().filter(|other| *other > key).count()] = *key as Seat;
+            for (earlier, later) in SORTING_NETWORK {
+                (keys[earlier], keys[later]) = (higher(keys[earlier], keys[later]), lower(keys[earlier], keys[later]));
             }
+            self.world.order[..FEW].copy_from_slice(&keys.map(|key| key as Seat));
         } else {
             let mut keys = [0; SEATS];
             self.initiative_keys(&mut keys[..seated]);
@@ -149,7 +160,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
 
     /// The loop in which nearly all the time goes.
     #[inline(never)]
-    fn take_turns(&mut self) {
+    fn take_turns<const WARY: bool>(&mut self) {
         let mut who = self.world.order[usize::from(self.world.seated() - 1)];
         let mut now = self.world.now | OPENING;
         loop {
@@ -164,8 +175,8 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             if now / ROUND > before / ROUND {
                 self.watcher.see(Event::RoundBegan { round: now / ROUND, surprise: false });
             }
-            if W::SKIMS && self.world.has_plain_turn(who) {
-                self.plain_turn(who);
+            if W::SKIMS && self.world.has_plain_turn::<WARY>(who) {
+                self.plain_turn::<WARY>(who);
             } else {
                 self.regular_turn(who);
             }
@@ -233,5 +244,22 @@ impl super::World<'_> {
     #[inline(always)]
     pub fn time_limit(&self) -> u32 {
         (self.plan.rules.max_rounds + 1) * ROUND
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A list of swaps that sorts every row of zeros and ones sorts anything.
+    #[test]
+    fn the_network_sorts() {
+        for bits in 0..1 << FEW {
+            let mut keys: [u32; FEW] = std::array::from_fn(|index| bits >> index & 1);
+            for (earlier, later) in SORTING_NETWORK {
+                (keys[earlier], keys[later]) = (keys[earlier].max(keys[later]), keys[earlier].min(keys[later]));
+            }
+            assert!(keys.is_sorted_by(|earlier, later| earlier >= later), "{bits:08b}");
+        }
     }
 }

@@ -92,14 +92,8 @@ impl World<'_> {
     /// Which turn of a clock it is for a holder.
     #[inline(always)]
     fn turn_of(&self, who: Seat, clock: Clock) -> u64 {
-        match clock {
-            Clock::Round => (self.scene_number as u64) << 32 | u64::from(self.turns_started(who)),
-            Clock::Fight => self.scene_number as u64,
-            Clock::Day => self.scene.days.into(),
-            Clock::Session => self.scene.sessions.into(),
-            Clock::Level => self.scene.levels.into(),
-            Clock::Adventure => 0,
-        }
+        let within_scene = if clock == Clock::Round { self.turns_started(who) } else { 0 };
+        u64::from(self.scene.clocks[clock as usize]) << 32 | u64::from(within_scene)
     }
 
     #[inline(always)]
@@ -110,8 +104,9 @@ impl World<'_> {
 
     #[inline(always)]
     pub fn raise_count(&mut self, who: Seat, slot: Slot) {
-        let raised = (self.turn_of(who, slot.clock), self.count(who, slot).saturating_add(1));
-        self.slots[usize::from(who) * self.plan.slots + slot.index] = raised;
+        let now = self.turn_of(who, slot.clock);
+        let (turn, count) = &mut self.slots[usize::from(who) * self.plan.slots + slot.index];
+        (*turn, *count) = (now, if *turn == now { count.saturating_add(1) } else { 1 });
     }
 
     /// A limit per fight does not bind outside one.

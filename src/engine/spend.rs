@@ -5,9 +5,9 @@ use super::facts::Asked;
 use super::fighter::{Seat, flag};
 use super::situation::Situation;
 use super::{Event, Trial, Watcher, World};
-use crate::plan::{EarningPlan, Menu, Occasion, Offer, Purse, Slot, truth, whole};
+use crate::plan::{EarningPlan, Formula, Menu, Occasion, Offer, Purse, Slot, truth, whole};
 use crate::scenario::Side;
-use crate::scenario::system::Moment;
+use crate::scenario::system::{Moment, Variable};
 
 /// A spend that a holder has settled on.
 #[derive(Clone, Copy)]
@@ -24,10 +24,15 @@ pub struct Choice<'p> {
 
 impl<'p> Asked<'_, 'p> {
     /// The spend as it could be taken now, if it is legal and affordable; `wanted` is the rule's AMOUNT.
+    /// The menu's `limit_on_all` has been looked at.
     #[inline(always)]
     fn terms(&mut self, purse: &'p Purse, offer: &'p Offer, wanted: i32) -> Option<Choice<'p>> {
         let (world, holder, situation) = (self.world, self.holder, self.situation);
         self.amount = 0;
+        if let Some(price) = offer.plain_price {
+            let choice = Choice { holder, purse, offer, amount: 0, price, limited: true, rule: 0 };
+            return (price <= world.points(holder, purse)).then_some(choice);
+        }
         let limited = !offer.limits.is_empty() && offer.limit_if.holds(self);
 
         if limited && offer.limits.iter().any(|&limit| world.has_reached(holder, limit))
@@ -57,14 +62,17 @@ impl<'p> Asked<'_, 'p> {
     }
 
     /// Lowers the amount to the most that can be paid for.
+    #[inline(always)]
     fn lower_amount(&mut self, offer: &Offer, points: i32) {
+        if matches!(offer.cost, Formula::Variable(Variable::Amount)) {
+            self.amount = self.amount.min(points);
+            return;
+        }
         let (mut affordable, mut too_much) = (0, self.amount + 1);
-        // The usual price is a point each, so that is tried first, and then its neighbour.
-        let mut guesses = [points, points + 1].into_iter();
         while too_much - affordable > 1 {
-            self.amount = guesses.next().unwrap_or((affordable + too_much) / 2).clamp(affordable + 1, too_much - 1);
-            *(if self.price(offer).is_some_and(|price| price <= points) { &mut affordable } else { &mut too_much }) =
-                self.amount;
+            let fits = self.price(offer).is_some_and(|price| price <= points);
+            *(if fits { &mut affordable } else { &mut too_much }) = self.amount;
+            self.amount = (affordable + too_much) / 2;
         }
         self.amount = affordable;
     }

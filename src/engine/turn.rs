@@ -5,7 +5,7 @@ use super::fighter::{Health, Seat, flag};
 use super::ground::Chore;
 use super::situation::Situation;
 use super::{Note, Trial, Watcher, World};
-use crate::plan::Occasion;
+use crate::plan::{Occasion, Swing};
 use crate::scenario::system::{Grant, Moment};
 use crate::scenario::{Action, Reload};
 
@@ -53,13 +53,13 @@ impl Actions {
 impl World<'_> {
     /// Whether the turn is a full attack on which nobody has anything to say until the dice roll.
     #[inline(always)]
-    pub fn has_plain_turn(&self, who: Seat) -> bool {
+    pub fn has_plain_turn<const WARY: bool>(&self, who: Seat) -> bool {
         let fighter = &self[who];
-        if self.plan.has_tactics && (fighter.usable != 0) | self.needs_second_wind(who) {
+        if WARY && self.plan.has_tactics && (fighter.usable != 0) | self.needs_second_wind(who) {
             return false;
         }
         let mut unusual = u64::from(fighter.flags & flag::UNUSUAL_TURN);
-        if self.plan.spends_on_turns {
+        if WARY && self.plan.spends_on_turns {
             let own = Occasion::of(Moment::TurnStart).bit() | Occasion::of(Moment::TurnEnd).bit();
             unusual |= fighter.ruled & own
                 | fighter.affordable & fighter.profile.turn_spends & self.team(fighter.side).unseen
@@ -71,28 +71,20 @@ impl World<'_> {
 
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     #[inline(always)]
-    pub(super) fn plain_turn(&mut self, who: Seat) {
+    pub(super) fn plain_turn<const WARY: bool>(&mut self, who: Seat) {
         let fighter = &mut self.world[who];
         fighter.flags &= !flag::FLAT_FOOTED;
-        for swing in fighter.swings {
-            let hand = self.hand(who);
-            let target = self.usual_target(who, hand);
-            if !self.attack(who, target, swing, hand) {
-                return self.finish_disturbed_turn(who, swing);
-            }
+        let Some(first) = fighter.swings.first() else { return };
+        let hand = self.hand(who);
+        let target = self.usual_target(who, hand);
+        self.attack::<WARY>(who, target, first, hand);
+        if let [_, rest @ ..] = self.world[who].swings
+            && !rest.is_empty()
+        {
+            self.attack_with_each(who, rest);
         }
-    }
-
-    /// Goes on with a plain turn after something has happened that may have made it less plain.
-    #[inline(always)]
-    fn finish_disturbed_turn(&mut self, who: Seat, last: &crate::plan::Swing) {
-        self.take_granted();
-        let swings = self.world[who].swings;
-        if !swings.last().is_some_and(|end| std::ptr::eq(end, last)) {
-            let done = swings.iter().position(|swing| std::ptr::eq(swing, last)).map_or(0, |index| index + 1);
-            self.attack_with_each(who, &swings[done..]);
-        }
-        if self.world.plan.spends_on_turns {
+        // What the turn has brought about may have given the holder something to decide.
+        if WARY && self.world.plan.spends_on_turns {
             self.end_turn(who);
         }
     }
@@ -199,7 +191,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     }
 
     #[inline(never)]
-    pub(super) fn attack_with_each(&mut self, who: Seat, swings: &'p [crate::plan::Swing]) {
+    pub(super) fn attack_with_each(&mut self, who: Seat, swings: &'p [Swing]) {
         for swing in swings {
             if !self.world.can_go_on(who) {
                 return;
@@ -207,7 +199,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             if self.world.is_loaded(who, swing) {
                 let hand = self.hand(who);
                 if let Some(target) = self.choose_target(who, swing.range, hand) {
-                    self.attack(who, target, swing, hand);
+                    self.attack::<true>(who, target, swing, hand);
                     self.take_granted();
                 }
             }
@@ -268,7 +260,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         match prompted_by.filter(|&enemy| self.world.can_strike(who, enemy, swing.range)) {
             Some(enemy) => {
                 let hand = self.hand(who);
-                self.attack(who, enemy, swing, hand);
+                self.attack::<true>(who, enemy, swing, hand);
                 self.take_granted();
             }
             None => self.attack_with_each(who, std::slice::from_ref(swing)),

@@ -24,7 +24,6 @@ pub struct World<'p> {
     pub fresh_listening: Vec<u64>,
     pub sides: [Team; 2],
     pub scene: &'p ScenePlan,
-    pub scene_number: usize,
     /// Present from initiative until the last dying roll.
     pub fight: Option<&'p FightPlan>,
     /// Whether the limits of a fight bind.
@@ -61,7 +60,7 @@ pub struct Team {
     /// The first `standing` of these stand, in no set order.
     pub list: [Seat; SEATS],
     pub standing: u32,
-    /// `hp << 8 | seat` of the standing member with fewest hit points.
+    /// `hp << 8 | seat` of the standing member with fewest hit points, where any enemy can care.
     pub weakest: i64,
     /// The occasions at which some member may want a say in another's roll or turn. Cleared as it is found untrue.
     pub listening: u64,
@@ -124,7 +123,6 @@ impl<'p> World<'p> {
             fresh_listening,
             sides: [team(0..party), team(party..party)],
             scene: &plan.scenes[0],
-            scene_number: 0,
             fight: None,
             in_fight: false,
             over: false,
@@ -208,7 +206,10 @@ impl<'p> World<'p> {
 
     #[inline(always)]
     pub fn find_weakest(&mut self, side: Side) {
-        self.team_mut(side).weakest = self.seats(side).map(|seat| weakness_of(&self[seat], seat)).fold(i64::MAX, lower);
+        if side == Side::Foes || self.plan.foes_seek_weakest {
+            let keys = self.seats(side).map(|seat| weakness_of(&self[seat], seat));
+            self.team_mut(side).weakest = keys.fold(i64::MAX, lower);
+        }
     }
 
     /// Those who stand, in no set order.

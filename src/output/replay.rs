@@ -129,11 +129,11 @@ impl<'p> Narrator<'p, '_> {
             RollKind::Confirm => ["not confirmed", "confirmed"],
             _ => ["failed", "passed"],
         };
-        let why = match throw.forced {
-            Some(_) => ", whatever the die",
-            None if throw.succeeds() == (throw.total() >= throw.target) => "",
-            None if throw.succeeds() => " on a natural 20",
-            None => " on a natural 1",
+        let why = match (throw.succeeds(), throw.total() >= throw.target) {
+            _ if throw.is_forced() => ", whatever the die",
+            (true, false) => " on a natural 20",
+            (false, true) => " on a natural 1",
+            _ => "",
         };
         let result = format!("against {}, {}{why}", throw.target, words[usize::from(throw.succeeds())]);
         let opening = self.held.take().unwrap_or_else(|| format!("  {}", sum(throw)));

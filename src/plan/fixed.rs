@@ -1,7 +1,7 @@
 //! The names whose values cannot change for one combatant in one scenario. Folding them in closes every
 //! occasion at which the combatant has nothing to decide.
 
-use crate::scenario::system::{Variable, Verb};
+use crate::scenario::system::{RollKind, Variable, Verb};
 use crate::scenario::{Ability, Borrowed, Combatant, Condition, Immunity, Posture, Scenario, SceneKind, Side};
 
 /// What can happen anywhere in a scenario.
@@ -11,6 +11,8 @@ pub struct Outlook {
     inflicted: Vec<Condition>,
     /// Whether a condition can hang on any attack roll.
     disabling_attacks: bool,
+    /// Whether any spend sets the die of an attack roll.
+    attacks_taken: bool,
     /// By side: whether all take criticals, always.
     take_criticals: [bool; 2],
 }
@@ -32,6 +34,10 @@ impl Outlook {
             has_distance: scenario.scenes.iter().any(|scene| apart(&scene.kind)),
 
             disabling_attacks: abilities().any(|ability| ability.condition.is_some() && ability.attack.is_some()),
+            attacks_taken: scenario.systems.iter().flat_map(|system| &system.spends).any(|spend| {
+                spend.rolls.contains(&RollKind::Attack)
+                    && spend.effects.iter().any(|it| matches!(it.verb, Verb::SetDie(_)))
+            }),
             take_criticals: [&scenario.party, &scenario.foes]
                 .map(|side| !grants_immunity && side.iter().all(|it| !it.immune.contains(&Immunity::Critical))),
             inflicted,
@@ -87,6 +93,7 @@ impl Fixed<'_> {
     pub fn on_attack(&self, name: Variable) -> Option<f64> {
         match name {
             Variable::TargetCritical => self.outlook.take_criticals[self.side.other() as usize].then_some(1.0),
+            Variable::Taken => (!self.outlook.attacks_taken).then_some(0.0),
             Variable::Disabling => (!self.outlook.disabling_attacks).then_some(0.0),
             _ => None,
         }

@@ -203,6 +203,13 @@ impl OccasionPlanner<'_> {
             offers.iter().all(|offer| binds(offer) && offer.limit_if.always_holds())
         };
         let limit_on_all = offers.first()?.limits.iter().copied().find(binds_all);
+        for offer in &mut offers {
+            let is_plain = offer.requires.always_holds()
+                && offer.limits.len() == usize::from(limit_on_all.is_some())
+                && !(offer.max_amount.is_some() || offer.rerolls || offer.dodges || offer.only_lasting);
+            offer.plain_price =
+                offer.cost.constant().filter(|cost| is_plain && !cost.is_nan()).map(|it| whole(it).max(0));
+        }
         let shortlists = Default::default();
         Some(Menu { purse: self.places.purse, timing, offers, rules, spends, shortlists, limit_on_all })
     }
@@ -227,6 +234,7 @@ impl OccasionPlanner<'_> {
             bit: 1 << (self.places.first_bit + index),
             label: self.places.first_spend_label + index,
             limits: spend.limits.iter().map(limit).collect(),
+            plain_price: None,
             cost: self.translator.formula(&spend.cost),
             limit_if: self.translator.condition(spend.limit_if.as_ref()),
             earnings: system.earnings.iter().filter(follows).filter_map(|earning| self.earning(earning)).collect(),

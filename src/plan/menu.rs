@@ -84,6 +84,8 @@ pub struct Offer {
     /// An index into the labels' spends.
     pub label: usize,
     pub cost: Formula,
+    /// Its price, where that is fixed and nothing but the menu's `limit_on_all` could rule it out.
+    pub plain_price: Option<i32>,
     pub max_amount: Option<Formula>,
     pub requires: Formula,
     pub limits: Vec<(Slot, i32)>,

@@ -35,7 +35,7 @@ pub use throw::{Throw, roll_amount};
 use crate::files::InputError;
 use crate::notation::Word;
 use crate::scenario::system::{Moment, RollKind, Timing};
-use crate::scenario::{Rules, Scenario, Side};
+use crate::scenario::{Rules, Scenario, Side, Targeting};
 
 /// A scenario made ready to play. It is shared between threads.
 pub struct Plan {
@@ -66,6 +66,8 @@ pub struct Plan {
     pub spends_on_turns: bool,
     /// Whether anyone has abilities or Reserves.
     pub has_tactics: bool,
+    /// Whether any foe goes for the weakest, or has a decision to make that could turn on who that is.
+    pub foes_seek_weakest: bool,
     /// Whether anything after a fight can change a figure.
     pub has_aftermath: bool,
 }
@@ -101,7 +103,7 @@ impl Plan {
         let first_copy = |foe: usize| party_size + foe_copies[..foe].iter().sum::<u32>() as usize;
         let first_copies: Vec<usize> = (0..foe_copies.len()).map(first_copy).collect();
         let (scenes, scene_labels) = scene::plan_scenes(scenario, &first_copies, &mut planner.shared);
-        let levels = 1..=scenes.last().map_or(0, |scene| scene.levels as i32);
+        let levels = 1..=scenes.last().map_or(0, |scene| scene.levels_gained() as i32);
         let later_levels = levels.map(|gained| planner.side(Side::Party, &party_copies, gained));
         let later_levels: Vec<_> = later_levels.collect::<Result<_, _>>()?;
 
@@ -139,6 +141,9 @@ impl Plan {
             earns_on_rolls: at(rolls, RollKind::ALL).any(|station| !station.earnings.is_empty()),
             spends_on_turns: [Moment::TurnStart, Moment::TurnEnd, Moment::EnemyTurn].into_iter().any(is_used),
             has_tactics: cast.iter().any(|profile| !profile.abilities.is_empty() || profile.written.reserves > 0),
+            foes_seek_weakest: cast[party_size..].iter().any(|foe| {
+                foe.written.target != Targeting::Random || !foe.purses.is_empty() || !foe.abilities.is_empty()
+            }),
             has_aftermath: scenes.len() > 1
                 || is_used(Moment::FightEnd)
                 || is_used(Moment::SceneEnd)

@@ -33,10 +33,10 @@ impl View {
     /// A row and a face that tell apart all the views that one holder can have at one occasion and timing.
     #[inline(always)]
     pub(super) fn place(&self) -> Option<(usize, usize)> {
-        let Throw { natural, one_fails, twenty_passes, forced, .. } = self.throw;
+        let Throw { natural, easiest, .. } = self.throw;
         // Besides the numbers, only these vary: a rescued natural 1, and a target number that is known.
-        let layer = usize::from(one_fails == twenty_passes) * 2 + usize::from(self.doubt > 0);
-        (NEEDS.contains(&self.throw.need()) && forced.is_none()).then(|| {
+        let layer = usize::from(easiest > 1) * 2 + usize::from(self.doubt > 0);
+        (NEEDS.contains(&self.throw.need()) && !self.throw.is_forced()).then(|| {
             let row = layer * NEEDS.len() + (self.throw.need() - NEEDS.start) as usize;
             (row, if self.seen { natural as usize } else { 0 })
         })

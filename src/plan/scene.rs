@@ -5,16 +5,22 @@ use std::sync::Arc;
 
 use super::translate::Shared;
 use super::{DiceTable, SceneLabel};
+use crate::notation::Word;
+use crate::scenario::system::Clock;
 use crate::scenario::{Award, Check, Fight, Scenario, SceneKind, Who};
 
 #[derive(Clone, Debug)]
 pub struct ScenePlan {
     pub play: Play,
-    /// How many long rests, new game sessions and new levels there have been, this scene included.
-    pub days: u32,
-    pub sessions: u32,
-    pub levels: u32,
+    /// By [`Clock`]: how many times it has turned over between scenes, this one included.
+    pub clocks: [u32; Clock::ALL.len()],
     pub ahead: Ahead,
+}
+
+impl ScenePlan {
+    pub fn levels_gained(&self) -> usize {
+        self.clocks[Clock::Level as usize] as usize
+    }
 }
 
 /// What is still to come after a scene.
@@ -78,7 +84,12 @@ pub fn plan_scenes(
             days += u32::from(matches!(play, Play::LongRest));
             sessions += u32::from(matches!(play, Play::NewSession { carry: false }));
             levels += u32::from(matches!(play, Play::LevelUp));
-            plans.push(ScenePlan { play: play.clone(), days, sessions, levels, ahead: Ahead::default() });
+            let number = plans.len() as u32;
+            plans.push(ScenePlan {
+                play: play.clone(),
+                clocks: [number, number, days, sessions, levels, 0],
+                ahead: Ahead::default(),
+            });
             let name = if scene.repeat > 1 { format!("{name} {repeat}") } else { name.to_owned() };
             labels.push(SceneLabel { name, kind: kind.to_owned() });
         }

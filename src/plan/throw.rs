@@ -8,16 +8,21 @@ pub struct Throw {
     pub natural: i32,
     pub modifier: i32,
     pub target: i32,
-    pub one_fails: bool,
-    pub twenty_passes: bool,
-    pub forced: Option<bool>,
+    /// The lowest die that succeeds is held between these, whatever the numbers: 2 and 20 where a natural 1 fails and a
+    /// natural 20 passes, 1 and 21 where neither is special, and equal where the result is forced.
+    pub easiest: i32,
+    pub hardest: i32,
 }
 
 impl Throw {
     /// With `automatic`, a natural 1 fails and a natural 20 passes.
     #[inline(always)]
     pub const fn new(natural: i32, modifier: i32, target: i32, automatic: bool) -> Self {
-        Self { natural, modifier, target, one_fails: automatic, twenty_passes: automatic, forced: None }
+        Self { natural, modifier, target, easiest: 1 + automatic as i32, hardest: 21 - automatic as i32 }
+    }
+
+    pub fn is_forced(&self) -> bool {
+        self.easiest == self.hardest
     }
 
     pub fn total(&self) -> i32 {
@@ -33,18 +38,12 @@ impl Throw {
     /// The lowest die that succeeds; 21 if none does.
     #[inline(always)]
     pub fn lowest_success(&self) -> i32 {
-        match self.forced {
-            Some(true) => 1,
-            Some(false) => 21,
-            None => self.need().max(1 + i32::from(self.one_fails)).min(21 - i32::from(self.twenty_passes)),
-        }
+        self.need().max(self.easiest).min(self.hardest)
     }
 
-    /// Without a branch, which the dice would make a poor guess of.
     #[inline(always)]
     pub fn succeeds(&self) -> bool {
-        let reaches = (self.natural >= self.need()) & !(self.one_fails & (self.natural == 1));
-        self.forced.unwrap_or(reaches | (self.twenty_passes & (self.natural == 20)))
+        self.natural >= self.lowest_success()
     }
 
     pub fn with_target_moved(self, by: i32) -> Self {
@@ -53,11 +52,14 @@ impl Throw {
 
     /// Carries out an effect on the roll. `number` is its amount, or for a reroll or a dodge the new d20's result.
     /// `wants_success` says which die is the better one for whoever spends.
+    #[inline(always)]
     pub fn change(&mut self, verb: &Verb<Formula>, number: i32, common: &Common, wants_success: bool) {
         match verb {
             Verb::Add(_) => {
                 self.modifier += number;
-                self.one_fails &= !(common.rescue_natural_one && number > 0);
+                if common.rescue_natural_one && number > 0 && !self.is_forced() {
+                    self.easiest = 1;
+                }
             }
             Verb::RaiseTarget(_) | Verb::AddDc { .. } => self.target += number,
             Verb::Reroll(how) => {
@@ -68,7 +70,10 @@ impl Throw {
                 }
             }
             Verb::SetDie(_) => self.natural = number.clamp(1, 20),
-            Verb::Force(forced) => self.forced = Some(*forced == Forced::Success),
+            Verb::Force(forced) => {
+                self.easiest = if *forced == Forced::Success { 1 } else { 21 };
+                self.hardest = self.easiest;
+            }
             Verb::Dodge(replaces) if replaces.never_holds() => self.target += (number - 10).max(0),
             Verb::Dodge(_) => self.target += number - 10,
             _ => {}
@@ -76,15 +81,16 @@ impl Throw {
     }
 
     /// This throw as it would stand had one spend, which turned `before` into `after`, not been made.
+    #[inline(always)]
     pub fn without(mut self, before: &Self, after: &Self) -> Self {
         self.modifier -= after.modifier - before.modifier;
         self.target -= after.target - before.target;
-        self.one_fails |= before.one_fails && !after.one_fails;
+
         if self.natural == after.natural {
             self.natural = before.natural;
         }
-        if self.forced == after.forced {
-            self.forced = before.forced;
+        if (self.easiest, self.hardest) == (after.easiest, after.hardest) {
+            (self.easiest, self.hardest) = (before.easiest, before.hardest);
         }
         self
     }
