@@ -120,6 +120,11 @@ impl Problems {
         }
     }
 
+    /// Whether another error could still be shown.
+    pub fn has_room(&self) -> bool {
+        self.0.borrow().len() <= MOST_SHOWN
+    }
+
     /// The value, or else `None` with the error noted.
     pub fn keep<T>(&self, result: Result<T, InputError>) -> Option<T> {
         result.map_err(|error| self.add(error)).ok()
@@ -131,8 +136,7 @@ impl Problems {
         items: impl IntoIterator<Item = I>,
         mut read: impl FnMut(I) -> Result<T, InputError>,
     ) -> Vec<T> {
-        let has_room = |_: &I| self.0.borrow().len() <= MOST_SHOWN;
-        items.into_iter().take_while(has_room).filter_map(|item| self.keep(read(item))).collect()
+        items.into_iter().take_while(|_| self.has_room()).filter_map(|item| self.keep(read(item))).collect()
     }
 
     /// Fails with everything noted so far, file by file and from the top.

@@ -23,7 +23,7 @@ pub struct Repaired {
 impl Repaired {
     pub fn of(origin: &Arc<Origin>) -> Result<Self, InputError> {
         let mut scanner = Scanner { origin, at: 0, repaired: Self::default(), problems: Problems::default() };
-        while scanner.skip_blanks(true).is_some() {
+        while scanner.problems.has_room() && scanner.skip_blanks(true).is_some() {
             // Past something that makes no sense, only the TOML parser's first error can be trusted.
             if scanner.statement().is_none() {
                 break;
@@ -104,6 +104,14 @@ impl<'a> Scanner<'a> {
     }
 
     fn statement(&mut self) -> Option<()> {
+        if self.rest().starts_with("```") {
+            self.refuse(
+                self.at..self.at + 3,
+                "this is a Markdown fence, not TOML",
+                "delete the lines that start with ```",
+            );
+            return None;
+        }
         let closing = if self.eat("[[") {
             "]]"
         } else if self.eat("[") {
@@ -124,7 +132,8 @@ impl<'a> Scanner<'a> {
         if !self.eat("=") {
             let help = "write `key = value`, or start the line with `#` to make it a comment";
             self.refuse(self.at..self.at, "expected `=` here", help);
-            return (depth == 0).then(|| drop(self.bare(|_| false)));
+            self.bare(|_| false);
+            return (depth == 0).then_some(());
         }
         self.skip_blanks(false);
         self.value(key, depth)

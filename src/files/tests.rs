@@ -80,6 +80,7 @@ fn other_slips_are_named_with_their_fix() {
     );
     assert_refused("hp = 2d8+4\nsystem = luck", &["dice need quotes", "\"2d8+4\"", "text needs quotes", "\"luck\""]);
     assert_refused("hp_scale = 1,5", &["a.toml:1:12", "decimal point"]);
+    assert_refused("```toml\nhp = 3\n```", &["a.toml:1:1", "Markdown fence"]);
     assert_refused("hp: 3", &["a.toml:1:3", "expected `=`"]);
     assert_refused("hp =\nac = 1", &["a value is missing"]);
     assert_refused("a = [\"b\"\n\"c\"]", &["a.toml:1:9", "comma is missing"]);
