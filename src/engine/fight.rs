@@ -168,13 +168,14 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             // The next time at which this place comes round.
             let before = now;
             now += u32::from(self.world[who].place.wrapping_sub(now as u8).wrapping_sub(1)) + 1;
+            // Told first, since what ends just before this turn ends in the new round.
+            if now / ROUND > before / ROUND && !self.world.over && now < self.world.time_limit() {
+                self.watcher.see(Event::RoundBegan { round: now / ROUND, surprise: false });
+            }
             if now >= self.world.alarm && self.alarm_ends_fight(now) {
                 return;
             }
             self.world.now = now;
-            if now / ROUND > before / ROUND {
-                self.watcher.see(Event::RoundBegan { round: now / ROUND, surprise: false });
-            }
             if W::SKIMS && self.world.has_plain_turn::<WARY>(who) {
                 self.plain_turn::<WARY>(who);
             } else {
