@@ -24,6 +24,8 @@ mod roll;
 mod situation;
 mod spend;
 mod targeting;
+#[cfg(test)]
+mod tests;
 mod turn;
 mod uses;
 mod world;
