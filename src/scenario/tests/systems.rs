@@ -72,7 +72,7 @@ fn a_faulty_spend_is_refused_with_its_fix() {
         ("effects = [{ add = 'gain' }]", "this very value"),
         ("effects = [{ add = 'dice(points, 6)' }]", "`points` cannot be known"),
         ("effects = [{ count = 'trys' }]", "`tries`?"),
-        ("effects = [{ multiply_damage = 11 }]", "from 1 to 10"),
+        ("effects = [{ multiply_damage = 11 }]", "from 0 to 10"),
         ("effects = []\nrequires = 'unneeded'", "no player knows it"),
         ("effects = []\ncost = '1d4'", "dice cannot be rolled"),
         ("effects = []\ncost = -1", "from 0 to"),
