@@ -61,6 +61,7 @@ pub(super) fn account(finding: &Finding) -> String {
     let (expected, measured) = (expected(finding), measured(finding));
     let trials = phrase::counted(finding.trials, "trial");
     let end = match finding.verdict {
+        Verdict::TooClose if is_stored(finding) => ", which is too close to call; raise --tolerance or --trials",
         Verdict::TooClose => ", which is too close to call; widen the bounds or raise --trials",
         Verdict::Fail if is_stored(finding) => "; it has moved by more than noise and the tolerance",
         Verdict::Fail | Verdict::Pass => "",
@@ -129,15 +130,19 @@ pub fn page(verdicts: &Verdicts, reproduce: Reproduce) -> Page {
             }
         }
         blocks.extend((!commands.is_empty()).then_some(Block::Commands(commands)));
-        let errors: Vec<_> = file.errors.iter().map(|error| first_line(&error.to_string())).collect();
+        let errors: Vec<_> = file.errors.iter().map(|error| headline(&error.to_string())).collect();
         blocks.extend((!errors.is_empty()).then_some(Block::List(errors)));
     }
     blocks.push(Block::Findings(vec![totals(verdicts)]));
     Page(blocks)
 }
 
-pub(super) fn first_line(message: &str) -> String {
-    message.lines().next().unwrap_or_default().to_owned()
+/// An error on one line: what is wrong, and where.
+pub(super) fn headline(error: &str) -> String {
+    let mut lines = error.lines();
+    let what = lines.next().unwrap_or_default();
+    let place = lines.next().and_then(|line| line.trim_start().strip_prefix("--> "));
+    place.map_or_else(|| what.to_owned(), |place| format!("{what} (at {place})"))
 }
 
 /// A row for each finding, and one for each error.

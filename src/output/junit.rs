@@ -57,7 +57,7 @@ fn suite(file: &Checked, reproduce: Reproduce, strict: bool) -> TestSuite {
     }
     for error in file.errors.iter().map(ToString::to_string) {
         let status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        add("the file can be checked", status, &checks::first_line(&error), &error);
+        add("the file can be checked", status, &checks::headline(&error), &error);
     }
     suite
 }

@@ -113,10 +113,10 @@ impl Store {
     /// Moves everything into place. `manifest`, an object, gains `program` and `files` (each name with its SHA-256).
     pub fn commit(mut self, manifest: Value) -> Result<(), StoreError> {
         let mut hashes = Map::new();
-        for (name, file) in std::mem::take(&mut self.files) {
-            let hash = close(file).and_then(|()| self.staging.hash(&name));
-            let hash = hash.map_err(|error| StoreError::io(&self.dir.join(&name), &error))?;
-            hashes.insert(name, hash.into());
+        for (name, file) in &mut self.files {
+            let hash = file.flush().and_then(|()| self.staging.hash(name));
+            let hash = hash.map_err(|error| StoreError::io(&self.dir.join(&*name), &error))?;
+            hashes.insert(name.clone(), hash.into());
         }
         hashes.sort_keys();
         let mut whole = Map::from_iter([("program".to_owned(), publish::PROGRAM.into())]);
@@ -125,6 +125,7 @@ impl Store {
         }
         whole.insert("files".to_owned(), hashes.into());
         self.stage_manifest(&whole).map_err(|error| StoreError::io(&self.dir.join(MANIFEST), &error))?;
+        self.close_all()?;
 
         let _turn = staging::take_turn(&self.dir);
         let _whole = staging::hold_off_interrupts();
@@ -132,11 +133,28 @@ impl Store {
         publish::publish(self.staging.path(), &self.dir)
     }
 
-    fn stage_manifest(&self, manifest: &Map<String, Value>) -> io::Result<()> {
+    fn stage_manifest(&mut self, manifest: &Map<String, Value>) -> io::Result<()> {
         let mut file = BufWriter::new(self.staging.create(MANIFEST)?);
         serde_json::to_writer_pretty(&mut file, manifest)?;
         file.write_all(b"\n")?;
-        close(file)
+        self.files.push((MANIFEST.to_owned(), file));
+        Ok(())
+    }
+
+    /// Syncs the files side by side: the disk then makes one trip for all, and a short run stays short.
+    fn close_all(&mut self) -> Result<(), StoreError> {
+        let mut files = std::mem::take(&mut self.files);
+        let failed = |name: &str, error| StoreError::io(&self.dir.join(name), &error);
+        files.iter_mut().try_for_each(|(name, file)| file.flush().map_err(|error| failed(name, error)))?;
+        std::thread::scope(|scope| {
+            let sync = |file| std::thread::Builder::new().spawn_scoped(scope, move || File::sync_data(file));
+            let syncs: Vec<_> = files.iter().map(|(_, file)| sync(file.get_ref())).collect();
+            files.iter().zip(syncs).try_for_each(|((name, file), thread)| {
+                // Some file systems only report a full disk at this point.
+                let synced = thread.ok().and_then(|thread| thread.join().ok());
+                synced.unwrap_or_else(|| file.get_ref().sync_data()).map_err(|error| failed(name, error))
+            })
+        })
     }
 }
 
@@ -150,9 +168,4 @@ pub fn read_manifest(dir: &Path) -> Option<Value> {
     let manifest: Value =
         serde_json::from_reader(io::BufReader::new(publish::open_ordinary(&dir.join(MANIFEST))?)).ok()?;
     (manifest["program"] == publish::PROGRAM).then_some(manifest)
-}
-
-/// Some file systems only report a full disk when asked to sync.
-fn close(file: BufWriter<File>) -> io::Result<()> {
-    file.into_inner().map_err(io::IntoInnerError::into_error)?.sync_data()
 }

@@ -62,6 +62,7 @@ fn read(root: &Path, folder: &Path) -> Result<Option<Stored>, InputError> {
         key: folder.strip_prefix(root).unwrap_or(folder).to_owned(),
         name: manifest["name"].as_str().unwrap_or_default().to_owned(),
         asked,
+        tuned: !manifest["tuning"].is_null(),
         set,
         spelling: text::csv_cell,
         rows: read_summary(&folder.join("summary.csv")).ok_or_else(|| damaged("summary.csv"))?,
@@ -90,7 +91,6 @@ fn read_row(cells: &HashMap<String, String>) -> Option<StoredRow> {
     Some(StoredRow {
         label: words("variant")?,
         case: words("case").filter(|case| !case.is_empty()),
-        policy: words("policy")?,
         trials: cells.get("trials")?.parse().ok().filter(|&trials| trials > 0)?,
         figures,
     })

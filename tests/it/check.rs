@@ -181,6 +181,7 @@ fn a_broken_file_is_reported_and_hides_nothing() {
     folder.write("all/d-half.toml", duel(&(expect("death_rate", "max = 0") + &expect("rounds", "max = 2"))));
     let (status, rows) = check(&folder, "all --junit out/junit.xml");
     assert_eq!((status, results(&rows)), (2, vec!["error", "error", "error", "fail", "error", "pass"]));
+    assert!(folder.read("out/junit.xml").contains("(at all/a-syntax.toml:1:7)"));
     assert!(folder.read("out/junit.xml").contains(r#"tests="6" "#));
     assert_eq!(folder.read("out/junit.xml").matches("<error ").count(), 4);
 }

@@ -66,3 +66,11 @@ fn results_that_are_missing_damaged_or_of_another_scenario_are_refused() {
     folder.write("results/b/run/summary.csv", "variant,trials\nnone,many\n");
     assert!(folder.refused("check b.toml --previous results").contains("summary.csv is damaged"));
 }
+
+#[test]
+fn tuned_results_are_left_out_and_not_taken_for_a_move() {
+    let folder = Folder::with("a.toml", duel(&expect("rounds", "min = 0.5")));
+    folder.ok("compare a.toml --systems hero-points --tuned --effort 0.001 --no-worth --trials 100 --out old");
+    let finished = folder.ok("check a.toml --previous old");
+    finished.assert_says("1 passed. warning: old was played with --tuned");
+}

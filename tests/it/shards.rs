@@ -97,6 +97,6 @@ fn a_shard_needs_a_place_in_its_set_and_a_fixed_amount_of_work() {
         assert!(folder.refused(&format!("run a.toml --shard {shard}")).contains("I/N"));
     }
     assert!(folder.refused("run a.toml --shard 1/2 --precision 0.01").contains("--precision"));
-    assert!(folder.refused("compare a.toml --shard 1/2 --tuned").contains("--tuned"));
+    assert!(folder.refused("compare a.toml --shard 1/2 --tuned").contains("--shard cannot be used with --tuned"));
     assert!(!folder.path("results").exists());
 }

@@ -1,11 +1,11 @@
 //! One file at a path that the user chose, which also appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::staging::{self, Staging};
-use super::{StoreError, close, publish};
+use super::{StoreError, publish};
 
 const STAGED: &str = "file";
 const HELP: &str = "choose another path for it, in a folder with room that you can write to";
@@ -22,7 +22,9 @@ impl SingleFile {
         let failed = |error: io::Error| StoreError::new(path, error, HELP);
         match fs::metadata(path) {
             Ok(found) if found.is_dir() => return Err(failed(io::ErrorKind::IsADirectory.into())),
-            Ok(found) if !found.is_file() => return Ok(Self { path: path.to_owned(), staging: None }),
+            Ok(found) if !found.is_file() || path == Path::new("/dev/stdout") => {
+                return Ok(Self { path: path.to_owned(), staging: None });
+            }
             Ok(_) => {
                 let mut start = Vec::new();
                 File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).map_err(failed)?;
@@ -44,9 +46,10 @@ impl SingleFile {
 
     pub fn write(self, bytes: &[u8]) -> Result<(), StoreError> {
         let replace = |staging: &Staging| {
-            let mut file = BufWriter::new(staging.create(STAGED)?);
+            let mut file = staging.create(STAGED)?;
             file.write_all(bytes)?;
-            close(file)?;
+            file.sync_data()?;
+            drop(file);
             let _whole = staging::hold_off_interrupts();
             fs::rename(staging.path().join(STAGED), &self.path)
         };

@@ -19,6 +19,8 @@ pub struct Stored {
     /// The scenario's name.
     pub name: String,
     pub asked: Asked,
+    /// Whether its policies were searched for, and so are not in any file.
+    pub tuned: bool,
     pub set: Vec<Override>,
     pub rows: Vec<StoredRow>,
     /// How the rows spell a name.
@@ -36,7 +38,6 @@ pub enum Asked {
 pub struct StoredRow {
     pub label: String,
     pub case: Option<String>,
-    pub policy: String,
     pub trials: u64,
     pub figures: Vec<(Metric, Estimate)>,
 }
@@ -68,6 +69,10 @@ impl Stored {
         tolerance: f64,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Probe>, InputError> {
+        if self.tuned {
+            warnings.push(format!("{} was played with --tuned, and is left out", self.folder.display()));
+            return Ok(Vec::new());
+        }
         let request = Request { overrides: [&self.set[..], &request.overrides].concat(), ..request.clone() };
         let study = match &self.asked {
             Asked::Run => request.run(),
@@ -90,10 +95,6 @@ impl Stored {
             };
             let mut probe = Probe::new(&request, variant, None, cap);
             let (scenario, _) = probe.prepare()?;
-            // A policy that `--tuned` searched for is not in the file, so it cannot be played again.
-            if row.policy.contains("tuned") && !crate::study::Facts::of(&scenario).policy.contains("tuned") {
-                continue;
-            }
             let worth_testing = |(metric, _): &&(Metric, Estimate)| match metric {
                 Metric::GainPerPoint | Metric::WorthBonus | Metric::WorthFoeHp => false,
                 _ => !metric.needs_baseline() || !scenario.systems.is_empty(),
