@@ -35,6 +35,8 @@ fn with_interval(estimate: Estimate, scale: f64, least: usize, signed: bool, uni
     let places = decimals(down.max(up), least);
     let show = |figure: f64| fixed(figure, places, signed);
     let even = (up - down).abs() <= 0.2 * up.max(down) || fixed(up - down, places, false) == fixed(0.0, places, false);
+    // Written with ±, an interval that just clears zero would seem to hold it.
+    let even = even && (estimate.holds(0.0) || value.abs() > up.max(down));
     match (low.is_finite(), high.is_finite()) {
         _ if low == high => format!("{}{unit}", show(value)),
         (true, true) if even => {
@@ -147,6 +149,11 @@ mod tests {
         assert_eq!(of(2, 1000), "0.2% (0.1 to 0.7)");
         assert_eq!(of(0, 1_000_000), "below 0.0004%");
         assert_eq!(of(1000, 1000), "above 99.6%");
+    }
+
+    #[test]
+    fn a_clear_change_never_seems_to_reach_zero() {
+        assert_eq!(change(Estimate { value: -0.045, low: -0.095, high: -0.001 }), "-4.5 (-9.5 to -0.1)");
     }
 
     #[test]
