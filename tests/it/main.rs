@@ -10,6 +10,7 @@ mod import;
 mod intervals;
 mod nothing_lost;
 mod previous;
+mod report;
 mod rulings;
 mod run;
 mod shards;

@@ -6,7 +6,7 @@ use super::draw::{self, Figure, true_minus};
 use super::headline::headline;
 use crate::output::page::{self, Block, Table};
 use crate::output::text::terminal as plain;
-use crate::study::{Answer, Conclusion, phrase};
+use crate::study::{Answer, Conclusion, SettingInForce, phrase};
 
 const STYLE: &str = include_str!("report.css");
 /// Even if a name slipped through as markup, it could run nothing and fetch nothing.
@@ -37,14 +37,10 @@ pub fn page(answer: &Answer, figures: &[Figure]) -> Markup {
                     (findings(cases, answer.conclusions.len()))
                     p.method { (plain(&page::method(answer))) }
                 }
+                @for first in figures.iter().take(1) { (figure(first)) }
                 (cautions(answer))
-                @for figure in figures {
-                    "\n"
-                    figure.short[figure.is_short()] id=(figure.name) {
-                        figcaption { h2 { (plain(&figure.title)) } p { (plain(&figure.caption)) } }
-                        (figure.html())
-                    }
-                }
+                (policies(answer))
+                @for other in figures.iter().skip(1) { (figure(other)) }
                 "\n"
                 (numbers(answer, cases))
                 (settings(answer))
@@ -55,6 +51,16 @@ pub fn page(answer: &Answer, figures: &[Figure]) -> Markup {
             } }
         }
         "\n"
+    }
+}
+
+fn figure(figure: &Figure) -> Markup {
+    html! {
+        "\n"
+        figure.short[figure.is_short()] id=(figure.name) {
+            figcaption { h2 { (plain(&figure.title)) } p { (plain(&figure.caption)) } }
+            (figure.html())
+        }
     }
 }
 
@@ -88,8 +94,36 @@ fn cautions(answer: &Answer) -> Markup {
             aside #cautions {
                 h2 { "Bear in mind" }
                 ul {
-                    @for note in &answer.notes { li { (sentence(note)) } }
-                    @for warning in &answer.warnings { li { "Warning: " (sentence(warning)) } }
+                    @for note in &answer.notes { li { (with_code(note)) } }
+                    @for warning in &answer.warnings { li { "Warning: " (with_code(warning)) } }
+                }
+            }
+        }
+    }
+}
+
+fn policies(answer: &Answer) -> Markup {
+    let tuned = answer.rows.iter().flat_map(|row| row.heading.tuned.iter().map(move |policy| (row, policy)));
+    let tuned: Vec<_> = tuned.collect();
+    html! {
+        @if !tuned.is_empty() {
+            section #policies {
+                h2 { "How to spend the points" }
+                p.aside {
+                    "Whenever a point could be spent, follow the first rule that applies. "
+                    @if tuned.len() > MOST_CASES { "These are the first " (MOST_CASES) "; all are in policy.toml." }
+                    @else { "The rules are also in policy.toml." }
+                }
+                @for (row, policy) in tuned.iter().take(MOST_CASES) {
+                    @if tuned.len() > 1 {
+                        @let label = row.heading.label();
+                        h3 { (plain(&label)) @if !label.contains(&policy.system) { ", " (plain(&policy.system)) } }
+                    }
+                    @if policy.rules.is_empty() {
+                        p { "Spend nothing: no rule was seen to help." }
+                    } @else {
+                        ol.rules { @for rule in &policy.rules { li { code { (plain(rule)) } } } }
+                    }
                 }
             }
         }
@@ -106,29 +140,23 @@ fn numbers(answer: &Answer, cases: &[Conclusion]) -> Markup {
                     h3 { (plain(case.case.as_deref().unwrap_or_default())) }
                     p { (sentence(&case.findings.join(" "))) }
                 }
-                @for part in page::evidence(answer, case) { (block(&part)) }
+                @for block in page::evidence(answer, case) {
+                    @match block {
+                        Block::Table(rows) => (table(&rows)),
+                        Block::Aside(words) => p.aside { (sentence(&words)) },
+                        // The tuned rules have a section of their own.
+                        _ => {}
+                    }
+                }
             }
         }
     }
 }
 
-fn block(block: &Block) -> Markup {
-    html! {
-        @match block {
-            Block::Table(rows) => (table(rows)),
-            Block::Title(words, _) | Block::Heading(words) => h3 { (plain(words)) },
-            Block::Findings(items) | Block::List(items) => ul { @for item in items { li { (sentence(item)) } } },
-            Block::Aside(words) => p.aside { (sentence(words)) },
-            Block::Commands(commands) => @for (what, command) in commands {
-                p { (plain(what)) ": " code { (plain(command)) } }
-            },
-        }
-    }
-}
-
+/// On a phone, a wide table's rows become cards, whose figures carry their columns' names.
 fn table(table: &Table) -> Markup {
     html! {
-        .scroll tabindex="0" { table {
+        .scroll { table.wide[table.header.len() > 3] {
             thead { tr {
                 @for (column, name) in table.header.iter().enumerate() {
                     th.name[column < table.names] scope="col" { (plain(name)) }
@@ -136,10 +164,17 @@ fn table(table: &Table) -> Markup {
             } }
             tbody {
                 @for row in &table.rows {
-                    @let (names, figures) = row.split_at(table.names);
                     tr {
-                        @for name in names { th.name.part[name.starts_with(' ')] scope="row" { (plain(name.trim_start())) } }
-                        @for figure in figures { td { (true_minus(&plain(figure))) } }
+                        @for (column, (cell, name)) in row.iter().zip(&table.header).enumerate() {
+                            @let name = Some(plain(name)).filter(|name| !name.is_empty() && !cell.is_empty());
+                            @if column < table.names {
+                                th.name.part[cell.starts_with(' ')] scope="row" data-name=[name] {
+                                    (plain(cell.trim_start()))
+                                }
+                            } @else {
+                                td data-name=[name] { (true_minus(&plain(cell))) }
+                            }
+                        }
                     }
                 }
             }
@@ -148,33 +183,29 @@ fn table(table: &Table) -> Markup {
 }
 
 fn settings(answer: &Answer) -> Markup {
-    let groups = [
-        ("written", "Changed from the rules as written"),
-        ("assumed", "Assumed, where the rules give no figure"),
-        ("ruling", "Rulings, where the rules can be read in more than one way"),
-    ];
+    let mut settings: Vec<_> = answer.settings.iter().collect();
+    settings.sort_by_key(|setting| (owner(setting).0, setting.kind != "written", &setting.kind));
+    let set = &answer.question.set;
     html! {
-        @if !answer.settings.is_empty() || !answer.question.set.is_empty() {
+        @if !settings.is_empty() || !set.is_empty() {
             section #settings {
                 h2 { "Rulings and assumptions" }
                 p.aside {
-                    "The figures hold under these. Change one with " code { "--set" } "; "
-                    code { "pointlab rulings" } " shows which of them matter."
+                    "A ruling picks one reading of an unclear rule, and an assumption fills in what no rule says. "
+                    "Change either with " code { "--set" } "; " code { "pointlab rulings" } " shows which matter."
                 }
-                @if !answer.question.set.is_empty() {
+                @if !set.is_empty() {
                     h3 { "Set for this report" }
-                    p.set { @for (path, value) in &answer.question.set { code { (plain(path)) " = " (plain(value)) } " " } }
+                    p.set { @for (path, value) in set { code { (plain(path)) " = " b { (plain(value)) } } " " } }
                 }
-                @for (kind, heading) in groups {
-                    @let settings: Vec<_> = answer.settings.iter().filter(|setting| setting.kind == kind).collect();
-                    @if !settings.is_empty() {
-                        h3 { (heading) }
-                        dl.settings {
-                            @for setting in settings {
-                                div {
-                                    dt { code { (plain(&setting.path)) " = " b { (plain(&setting.value)) } } }
-                                    dd { (plain(&setting.about)) }
-                                }
+                @for group in settings.chunk_by(|a, b| owner(a).0 == owner(b).0) {
+                    h3 { (owner(group[0]).0.map_or("The game".into(), |system| format!("systems.{}", plain(system)))) }
+                    dl.settings {
+                        @for setting in group {
+                            div {
+                                dt { code { (plain(owner(setting).1)) " = " b { (plain(&setting.value)) } } }
+                                dd.kind { @if setting.kind == "written" { "changed" } @else { (setting.kind) } }
+                                dd { (with_code(&setting.about)) }
                             }
                         }
                     }
@@ -182,4 +213,18 @@ fn settings(answer: &Answer) -> Markup {
             }
         }
     }
+}
+
+/// The system that a setting belongs to, and the rest of its path.
+fn owner(setting: &SettingInForce) -> (Option<&str>, &str) {
+    let own = setting.path.strip_prefix("systems.").and_then(|rest| rest.rsplit_once('.'));
+    own.map_or((None, &setting.path), |(system, key)| (Some(system), key))
+}
+
+/// What stands between backticks is set as code.
+fn with_code(words: &str) -> Markup {
+    let words = sentence(words);
+    let paired = words.matches('`').count().is_multiple_of(2);
+    let parts = words.split(|c| paired && c == '`').enumerate();
+    html! { @for (index, part) in parts { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
 }

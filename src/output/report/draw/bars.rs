@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::ink::{BLUE, GREY, VERMILION};
+use super::ink::{BLUE, GREY, ORANGE};
 use super::scale::Scale;
 use super::{Facet, Measure, Panel, SMALL, TEXT, Unit, WIDTH, hover, px, words};
 use crate::study::Estimate;
@@ -32,7 +32,7 @@ impl Bar {
         match unit.direction() {
             _ if self.muted => GREY,
             Some(_) if figure.holds(unit.origin()) => GREY,
-            Some(direction) if (figure.value - unit.origin()) * direction < 0.0 => VERMILION,
+            Some(direction) if (figure.value - unit.origin()) * direction < 0.0 => ORANGE,
             _ => BLUE,
         }
     }
@@ -41,7 +41,11 @@ impl Bar {
 /// A panel for each facet, all on one scale.
 pub fn panels(measure: Measure, facets: Vec<(Facet, Vec<Bar>)>) -> Vec<Panel> {
     let figures = facets.iter().flat_map(|(_, bars)| bars).filter_map(|bar| bar.figure.ok());
-    let scale = measure.unit.scale(figures, true);
+    let mut scale = measure.unit.scale(figures, true);
+    // A bar that nearly fills its track reads as nearly certain.
+    if measure.unit == Unit::Rate && scale.high > 0.5 {
+        scale = Scale::tight([0.0, 1.0], 5.0, 0.0);
+    }
     let facets = facets.into_iter().filter(|(_, bars)| !bars.is_empty());
     facets.map(|(facet, bars)| panel(measure, facet, &bars, scale)).collect()
 }

@@ -41,7 +41,7 @@ impl Figure {
 
     /// Whether it can be kept whole on a printed page without leaving much of another blank.
     pub fn is_short(&self) -> bool {
-        self.panels.iter().step_by(2).map(Panel::full_height).sum::<f64>() < 600.0
+        self.panels.iter().step_by(2).map(Panel::full_height).sum::<f64>() < 420.0
     }
 
     /// The legend and the panels, for a page that has [`STYLE`].

@@ -6,7 +6,8 @@ use super::bars::{AXIS_HEIGHT, axis};
 use super::ink::shade;
 use super::scale::Scale;
 use super::{Facet, Measure, Panel, SMALL, Unit, WIDTH, hover, px, words};
-use crate::study::{Estimate, phrase};
+use crate::notation::Word;
+use crate::study::{Estimate, Metric, phrase};
 
 const TOP: f64 = 16.0;
 const NAME_ROOM: f64 = 90.0;
@@ -31,15 +32,17 @@ pub struct Map {
 /// A panel for each map, all in the same shades.
 pub fn panels(measure: Measure, maps: Vec<Map>) -> Vec<Panel> {
     let values = maps.iter().flat_map(|map| &map.cells).filter_map(|(_, figure)| *figure);
-    let scale = measure.unit.scale(values, measure.unit.direction().is_some());
+    let scale =
+        measure.unit.scale(values.map(|figure| Estimate::exact(figure.value)), measure.unit.direction().is_some());
     maps.into_iter().map(|map| panel(measure, map, scale)).collect()
 }
 
-/// From -1 to 1. A change is pale at none, blue where it helps the party, and orange where it hurts.
-fn strength(unit: Unit, scale: Scale, value: f64) -> f64 {
-    let origin = unit.origin();
+/// From -1 to 1. Blue is good for the party and orange is bad. A change is pale at none.
+fn strength(measure: Measure, scale: Scale, value: f64) -> f64 {
+    let (unit, origin) = (measure.unit, measure.unit.origin());
+    let hue = if measure.column == Metric::DeathRate.word() { -1.0 } else { 1.0 };
     let reach = (scale.high - origin).max(origin - scale.low);
-    unit.direction().map_or(scale.share(value), |direction| direction * (value - origin) / reach)
+    unit.direction().map_or(hue * scale.share(value), |direction| direction * (value - origin) / reach)
 }
 
 fn widest(names: &[String]) -> f64 {
@@ -62,7 +65,7 @@ fn panel(measure: Measure, map: Map, scale: Scale) -> Panel {
     let drawing = html! {
         text.axis y="8" { (words::fit(&map.up.label, SMALL, WIDTH)) }
         @for ((at, name, figure), number) in cells.zip(&numbers) {
-            @let (x, y, strength) = (x(at % columns), y(at / columns), strength(unit, scale, figure.value));
+            @let (x, y, strength) = (x(at % columns), y(at / columns), strength(measure, scale, figure.value));
             rect.cell x=(px(x)) y=(y) width=(px(wide - 0.6)) height=(high - 0.6) fill=(shade(strength)) {
                 (hover([format!("{}: {}", words::clip(name), unit.show(figure))]))
             }
@@ -111,7 +114,7 @@ fn key(measure: Measure, scale: Scale, y: f64, span: (f64, f64)) -> Markup {
             @for step in (0..SHADES).map(f64::from) {
                 @let value = scale.low + (scale.high - scale.low) * (step + 0.5) / f64::from(SHADES);
                 rect x=(px(span.0 + step * wide)) y=(y) width=(px(wide + 0.2)) height="8"
-                    fill=(shade(strength(measure.unit, scale, value))) {}
+                    fill=(shade(strength(measure, scale, value))) {}
             }
         }
         (axis(scale, measure, y + 8.0, span))

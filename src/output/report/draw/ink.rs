@@ -4,9 +4,10 @@ use maud::{Markup, html};
 
 use super::px;
 
-pub const BLUE: &str = "#0072b2";
-pub const VERMILION: &str = "#d55e00";
-pub const GREY: &str = "#8a94a1";
+/// Fills, light enough for a whisker to show on them.
+pub const BLUE: &str = "#56b4e9";
+pub const ORANGE: &str = "#e69f00";
+pub const GREY: &str = "#b6bdc7";
 
 /// Paths that start from their own centre.
 const DISC: &str = "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0";
@@ -30,12 +31,12 @@ impl Ink {
     pub const BASELINE: Self = Self { colour: "#6b7685", shape: "", dash: Some("5 3") };
 
     pub const ALL: [Self; 7] = [
-        Self { colour: BLUE, shape: DISC, dash: None },
-        Self { colour: VERMILION, shape: SQUARE, dash: None },
+        Self { colour: "#0072b2", shape: DISC, dash: None },
+        Self { colour: "#d55e00", shape: SQUARE, dash: None },
         Self { colour: "#009e73", shape: TRIANGLE, dash: None },
         Self { colour: "#cc79a7", shape: DIAMOND, dash: None },
-        Self { colour: "#e69f00", shape: WEDGE, dash: None },
-        Self { colour: "#56b4e9", shape: CROSS, dash: None },
+        Self { colour: ORANGE, shape: WEDGE, dash: None },
+        Self { colour: BLUE, shape: CROSS, dash: None },
         Self { colour: "#1c2430", shape: BOW, dash: Some("2 2") },
     ];
 

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::ink::list;
+use super::ink::{BLUE, list};
 use super::scale::Scale;
 use super::{Facet, Ink, Measure, Panel, SMALL, Unit, WIDTH, hover, px, words};
 use crate::study::Estimate;
@@ -11,8 +11,9 @@ const TOP: f64 = 22.0;
 const BOTTOM: f64 = 196.0;
 /// Lines with longer names than this leave them to the legend.
 const NAME_ROOM: f64 = 84.0;
-/// The most shapes on one line.
-const SHAPES: usize = 12;
+/// The most shapes on a line: among several, and nearly alone.
+const FEW_SHAPES: usize = 8;
+const MANY_SHAPES: usize = 30;
 
 pub struct Line {
     pub name: String,
@@ -113,8 +114,7 @@ impl Frame {
             @if let Some((place, value)) = chart.target {
                 path.guide d={ "M" (px(left)) " " (px(self.y(value))) "H" (px(self.x(place))) "V" (BOTTOM) } {}
             }
-            // The first line matters most, and so goes on top.
-            @for (index, line) in chart.lines.iter().enumerate().rev() { (self.line(&chart, line, index)) }
+            (self.plot(&chart))
             @if self.names_in_place { (self.line_names(&chart.lines)) }
             (self.hovers(&chart))
         };
@@ -158,31 +158,47 @@ impl Frame {
         (ticks, if slanted { 14.0 + 0.82 * widest.min(NAME_ROOM) } else { 16.0 })
     }
 
-    fn line(&self, chart: &Chart, line: &Line, index: usize) -> Markup {
-        let known = chart.stops.iter().zip(&line.figures).filter_map(|(stop, figure)| Some((stop.0, (*figure)?)));
-        let known: Vec<_> = known.collect();
-        let trace = |edge: fn(&Estimate) -> f64| -> Vec<_> {
-            known.iter().map(|(place, figure)| (self.x(*place), self.y(edge(figure)))).collect()
-        };
-        let (points, lows, highs) = (trace(|at| at.value), trace(|at| at.low), trace(|at| at.high));
-        if let (Along::Bins(width), 1) = (chart.along, chart.lines.len()) {
-            let half = self.x(self.across.low + width / 2.0) - self.span.0 - 0.5;
-            let column =
-                |&(x, y): &(f64, f64)| format!("M{} {BOTTOM}V{}h{}V{BOTTOM}z", px(x - half), px(y), px(2.0 * half));
-            let whisker =
-                |(low, high): (&(f64, f64), &(f64, f64))| format!("M{} {}V{}", px(low.0), px(low.1), px(high.1));
-            return html! {
-                path.columns d=(points.iter().map(column).collect::<String>()) fill=(line.ink.colour) {}
-                path.whisker d=(lows.iter().zip(&highs).map(whisker).collect::<String>()) {}
-            };
-        }
-        let shows = lows.iter().zip(&highs).any(|(low, high)| low.1 - high.1 > 1.0);
-        let band: Vec<_> = lows.into_iter().chain(highs.into_iter().rev()).collect();
-        let most = if chart.lines.len() > 3 { SHAPES / 2 + 2 } else { SHAPES };
-        let stride = points.len().div_ceil(most).max(1);
+    /// A line's values, or one edge of their intervals, in pixels.
+    fn trace(&self, chart: &Chart, line: &Line, edge: fn(Estimate) -> f64) -> Vec<(f64, f64)> {
+        let known = chart.stops.iter().zip(&line.figures);
+        known.filter_map(|((place, _), figure)| Some((self.x(*place), self.y(edge((*figure)?))))).collect()
+    }
+
+    fn plot(&self, chart: &Chart) -> Markup {
+        let binned = matches!(chart.along, Along::Bins(_));
+        let shapes = if chart.lines.len() > 2 { FEW_SHAPES } else { MANY_SHAPES };
+        let stride = chart.stops.len().div_ceil(shapes);
         html! {
-            @if shows { polygon.band points=(list(&band)) fill=(line.ink.colour) {} }
-            (line.ink.stroke(&points, index % stride, stride))
+            @if let (true, [only]) = (binned, &chart.lines[..]) {
+                (self.columns(chart, only))
+            } @else {
+                // Distributions cross too often for bands to be told apart.
+                @for line in chart.lines.iter().filter(|_| !binned) { (self.band(chart, line)) }
+                // The first line matters most, and so goes on top.
+                @for (index, line) in chart.lines.iter().enumerate().rev() {
+                    (line.ink.stroke(&self.trace(chart, line, |at| at.value), index % stride, stride))
+                }
+            }
+        }
+    }
+
+    fn band(&self, chart: &Chart, line: &Line) -> Markup {
+        let (lows, highs) = (self.trace(chart, line, |at| at.low), self.trace(chart, line, |at| at.high));
+        let shows = lows.iter().zip(&highs).any(|(low, high)| low.1 - high.1 > 1.0);
+        let outline: Vec<_> = lows.into_iter().chain(highs.into_iter().rev()).collect();
+        html! { @if shows { polygon.band points=(list(&outline)) fill=(line.ink.colour) {} } }
+    }
+
+    fn columns(&self, chart: &Chart, line: &Line) -> Markup {
+        let half = (self.span.1 - self.span.0) / chart.stops.len() as f64 / 2.0 - 0.5;
+        let column = |(x, y)| format!("M{} {BOTTOM}V{}h{}V{BOTTOM}z", px(x - half), px(y), px(2.0 * half));
+        let ends = self.trace(chart, line, |at| at.low).into_iter().zip(self.trace(chart, line, |at| at.high));
+        let whiskers: String =
+            ends.map(|((x, low), (_, high))| format!("M{} {}V{}", px(x), px(low), px(high))).collect();
+        let columns: String = self.trace(chart, line, |at| at.value).into_iter().map(column).collect();
+        html! {
+            path.columns d=(columns) fill=(BLUE) {}
+            path.whisker d=(whiskers) {}
         }
     }
 

@@ -16,6 +16,9 @@ pub fn damage(cast: &Cast) -> Option<Figure> {
     let about = "The party’s total in one trial, overkill included. The last range takes in everything above it.";
     let mut caption = Caption::new(&[about]);
     let cases = cast.cases(&mut caption);
+    if cases.iter().all(|(_, members)| members.len() == 1) {
+        caption.add(WHISKERS);
+    }
     let column = |metric: Metric, pick: fn(&Tally) -> &Histogram| {
         let charts = cases.iter().filter_map(|(case, members)| distribution(facet(case), members, pick));
         lines::panels(Measure { axis: "share of trials", unit: Unit::Rate, ..metric.into() }, charts.collect())

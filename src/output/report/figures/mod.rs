@@ -49,8 +49,8 @@ pub fn of(answer: &Answer) -> Vec<Figure> {
         Kind::Spends => readings::spends(answer),
         Kind::Sweep => sweep::figures(answer),
         Kind::Solve(solutions) => vec![sweep::solve(answer, solutions), variants::outcomes(answer)],
-        Kind::Run => vec![variants::outcomes(answer), variants::gains(answer)],
-        _ => vec![
+        Kind::Run | Kind::Tune => vec![variants::outcomes(answer), variants::gains(answer)],
+        Kind::Compare => vec![
             variants::cases(answer, &cast),
             variants::gains(answer),
             variants::worth(answer),

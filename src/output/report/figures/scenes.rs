@@ -9,8 +9,12 @@ use crate::tally::SceneTally;
 
 const MOST_STOPS: usize = 48;
 
-const SURVIVAL: Measure =
-    Measure { column: "reached_rate", title: "Survival", axis: "share of trials that get this far", unit: Unit::Rate };
+const SURVIVAL: Measure = Measure {
+    column: "reached_rate",
+    title: "Survival",
+    axis: "share of trials that reach the scene",
+    unit: Unit::Rate,
+};
 const POINTS: Measure =
     Measure { column: "points_left", title: "Points left", axis: "the party’s, after the scene", unit: Unit::Amount };
 const HEALTH: Measure = Measure { column: "hp_left", title: "Hit points left", ..POINTS };
@@ -27,7 +31,7 @@ pub fn figure(cast: &Cast) -> Option<Figure> {
             caption.add("Variants that play other scenes are left out.");
         }
         if first.labels.scenes.len() > MOST_STOPS {
-            caption.add("Only some scenes are drawn, evenly spaced.");
+            caption.add("Only some of the scenes are drawn.");
         }
     }
     let has_points = cases.iter().flat_map(|(_, members)| members).any(|member| member.row.has_points());

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::variants::{self, AGAINST_NO_POINTS, GAINS, RATES, WORTH, WORTHS};
+use super::variants::{self, AGAINST_NO_POINTS, GAINS, HOW_OFTEN, RATES, WORTH, WORTHS};
 use super::{BANDS, Caption, MOST_FACETS, NO_POINTS, facet};
 use crate::output::report::draw::heat::{self, Edge, Map};
 use crate::output::report::draw::lines::{self, Along, Chart, Line};
@@ -14,16 +14,11 @@ const MOST_POINTS: usize = 420;
 const MOST_CELLS: usize = 625;
 const MOST_STOPS: usize = 101;
 
-const THINNED: &str = "Only some values are drawn, evenly spaced; summary.csv has them all.";
+const THINNED: &str = "Only some of the values are drawn; summary.csv has them all.";
 
 /// The names of a pair of measures' curves and heat map, their title, and what they show.
 const VIEWS: [([Metric; 2], [&str; 2], &str, &str); 3] = [
-    (
-        RATES,
-        ["sweep", "heat-map"],
-        "Success and deaths",
-        "How often the party succeeds, and how often any of them dies.",
-    ),
+    (RATES, ["sweep", "heat-map"], "Success and deaths", HOW_OFTEN),
     (GAINS, ["sweep-gains", "heat-map-gains"], "What the points change", AGAINST_NO_POINTS),
     (WORTHS, ["sweep-worth", "heat-map-worth"], "What the points are worth", WORTH),
 ];
@@ -105,9 +100,11 @@ impl<'a> Grid<'a> {
             Key { axis, name: axis.short_name(axes), stride, numbers: axis.numbers() }
         };
         let mut keys: Vec<_> = axes.iter().enumerate().filter(|(_, axis)| axis.values.len() > 1).map(key).collect();
-        keys.sort_by_key(|key| (key.numbers.is_none(), Reverse(key.axis.values.len())));
+        keys.sort_by_key(|key| Reverse(key.axis.values.len()));
+        let numeric = keys.iter().position(|key| key.numbers.is_some());
+        let across = numeric.or((!keys.is_empty()).then_some(0)).map(|at| keys.remove(at))?;
         let mut keys = keys.into_iter();
-        let (across, second) = (keys.next()?, keys.next());
+        let second = keys.next();
 
         let mut planes: Vec<_> = answer.conclusions.iter().map(|case| (facet(case), case.rows.start)).collect();
         for key in keys {
@@ -207,7 +204,7 @@ fn shared_baseline(lines: Vec<Vec<&Row>>, metric: Metric) -> Option<Line> {
 /// The values that `solve` tried.
 pub fn solve(answer: &Answer, solutions: &[Solution]) -> Option<Figure> {
     let (axis, metric) = (answer.question.axes.first()?, Metric::parse(&solutions.first()?.metric).ok()?);
-    let about = "The marks are values that were tried, and the dashed guide meets the target.";
+    let about = "Only the marked values were tried; straight lines join them. The dashed guide shows the answer.";
     let mut caption = Caption::new(&[about, BANDS]);
     let name = axis.short_name(&answer.question.axes);
     let chart = |solution: &Solution| {

@@ -4,12 +4,13 @@ use super::{BANDS, COLOURS, Caption, Cast, MOST_BARS, NO_POINTS, WHISKERS, facet
 use crate::output::report::draw::bars::{self, Bar};
 use crate::output::report::draw::lines::{self, Along, Chart, Line};
 use crate::output::report::draw::{Facet, Figure, Panel};
-use crate::study::{Answer, Metric, Row};
+use crate::study::{Answer, Kind, Metric, Row, Tuning};
 
 pub const RATES: [Metric; 2] = [Metric::SuccessRate, Metric::DeathRate];
 pub const GAINS: [Metric; 2] = [Metric::SuccessGain, Metric::DeathChange];
 pub const WORTHS: [Metric; 2] = [Metric::WorthBonus, Metric::WorthFoeHp];
 
+pub const HOW_OFTEN: &str = "How often the party succeeds, and how often any of them dies.";
 pub const AGAINST_NO_POINTS: &str = "Each is measured against the same game with no points, on the same dice.";
 pub const WORTH: &str = "The points in two units that any game master can use.";
 
@@ -49,7 +50,12 @@ fn plain(name: &str, row: &Row, metric: Metric) -> Vec<Bar> {
 }
 
 pub fn outcomes(answer: &Answer) -> Option<Figure> {
-    let mut caption = Caption::new(&["How often the party succeeds, and how often any of them dies.", WHISKERS]);
+    let aim = answer.question.tuning.as_ref().filter(|_| answer.question.kind == Kind::Tune).map(Tuning::rate);
+    let (metrics, about) = match aim.filter(|aim| !RATES.contains(aim)) {
+        Some(aim) => ([aim, Metric::DeathRate], "The rate that was tuned for, and how often any of the party dies."),
+        None => (RATES, HOW_OFTEN),
+    };
+    let mut caption = Caption::new(&[about, WHISKERS]);
     let groups = groups(answer, |_| true, &mut caption);
     let alone = answer.rows.len() == answer.conclusions.len();
     let draw = |name: &str, row: &Row, metric| {
@@ -61,7 +67,7 @@ pub fn outcomes(answer: &Answer) -> Option<Figure> {
         }
         bars
     };
-    Figure::new("outcomes", "How it goes", caption.text(), columns(&groups, RATES, draw))
+    Figure::new("outcomes", "How it goes", caption.text(), columns(&groups, metrics, draw))
 }
 
 pub fn gains(answer: &Answer) -> Option<Figure> {
