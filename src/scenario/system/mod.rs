@@ -2,6 +2,8 @@
 
 mod built_in;
 mod effect;
+#[cfg(test)]
+mod guide_tests;
 mod model;
 mod moment;
 pub(super) mod names;
