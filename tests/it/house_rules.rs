@@ -155,6 +155,14 @@ fn a_reroll_that_pays_for_itself_is_taken_once_a_roll() {
 }
 
 #[test]
+fn a_spend_on_the_save_that_it_causes_ends() {
+    // A hit calls for a save, and each failed save is an enemy's roll that calls for another.
+    let spend = "moment = ['own-roll', 'enemy-roll']\ncost = 0\neffects = [{ inflict = 'stunned', dc = 30 }]";
+    let (row, cut_short) = always_taking(spend, 300);
+    assert_eq!((row.number("draw_rate"), cut_short), (1.0, true));
+}
+
+#[test]
 fn actions_that_buy_more_actions_stop_at_fifty_a_turn() {
     for spend in [
         "moment = 'turn-end'\neffects = [{ grant = 'turn' }, { earn = 1 }]",

@@ -46,9 +46,9 @@ fn result(row: &Row) -> [f64; 6] {
 
 /// Plays a scenario with three points each, under a policy of these rules. Returns its summary and the party's spends.
 fn play(scenario: &str, system: &str, rules: &[&str]) -> (Row, Vec<Row>) {
-    let folder = Folder::new();
+    let (folder, rules) = (Folder::new(), format!("{rules:?}").replace(' ', ""));
     folder.ok(&format!(
-        "run {scenario} --system {system} --trials 100 --out out --set policies.only.rules={rules:?} \
+        "run {scenario} --system {system} --trials 100 --out out --set policies.only.rules={rules} \
          --set systems.*.policy=only --set systems.*.start=3 --set systems.action-points.reroll_others=true"
     ));
     let spends = folder.rows("out/spends.csv").into_iter().filter(|row| row.text("side") == "party");
@@ -58,7 +58,7 @@ fn play(scenario: &str, system: &str, rules: &[&str]) -> (Row, Vec<Row>) {
 /// The spends of a system that, played alone, change no scenario's result.
 fn idle_spends(system: &str) -> BTreeSet<String> {
     let mut idle: Option<BTreeSet<String>> = None;
-    for scenario in ["caster", "ambush", "duel", "gauntlet", "skirmish"] {
+    for scenario in ["caster", "ambush", "duel", "gauntlet", "skirmish", "level"] {
         // On the same dice, points that are never spent give the very result of no points.
         // The budget turn changes the game even so, and is its own baseline.
         let (baseline, spends) = play(scenario, system, &[]);
@@ -69,9 +69,15 @@ fn idle_spends(system: &str) -> BTreeSet<String> {
         assert!(!spends.is_empty());
         let idle = idle.get_or_insert_with(|| spends.iter().map(|row| row.text("spend").to_owned()).collect());
         idle.retain(|spend| {
-            find(&spends, "spend", spend).number("possible_rate") == 0.0 || {
-                let (alone, spends) = play(scenario, system, &[spend]);
-                find(&spends, "spend", spend).number("taken") == 0.0 || result(&alone) == result(&baseline)
+            // Only someone who dodges can concentrate on it, so that one is set against dodging alone.
+            let (rules, dodging) = match spend.as_str() {
+                "concentrate-dodge" => (vec!["dodge", spend], Some(play(scenario, system, &["dodge"]))),
+                _ => (vec![spend.as_str()], None),
+            };
+            let (without, offered) = dodging.as_ref().map_or((&baseline, &spends), |(row, spends)| (row, spends));
+            find(offered, "spend", spend).number("possible_rate") == 0.0 || {
+                let (with, spends) = play(scenario, system, &rules);
+                find(&spends, "spend", spend).number("taken") == 0.0 || result(&with) == result(without)
             }
         });
         if idle.is_empty() {
