@@ -35,7 +35,7 @@ pub fn page(answer: &Answer, figures: &[Figure]) -> Markup {
                     p.scenario { (plain(&question.name)) }
                     h1 { (sentence(&headline)) }
                     (findings(cases, answer.conclusions.len()))
-                    p.method { (plain(&page::method(answer))) }
+                    p.method { (plain(&super::method(answer))) }
                 }
                 @for first in figures.iter().take(1) { (figure(first)) }
                 (cautions(answer))

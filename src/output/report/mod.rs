@@ -9,7 +9,7 @@ mod html;
 
 use super::page;
 use super::store::{Store, StoreError};
-use crate::study::Answer;
+use crate::study::{Answer, Kind};
 
 fn file_name(figure: &str) -> String {
     format!("chart-{figure}.svg")
@@ -20,9 +20,15 @@ pub fn reserve(store: &Store) -> Result<(), StoreError> {
     store.reserve(&figures::NAMES.map(file_name).each_ref().map(String::as_str))
 }
 
+/// What was played. The rows of `tune` are named for policies, so nothing else there names the system.
+fn method(answer: &Answer) -> String {
+    let tuned = answer.rows.last().filter(|_| answer.question.kind == Kind::Tune);
+    tuned.map_or(String::new(), |row| format!("{}, ", row.system)) + &page::method(answer)
+}
+
 pub fn write(answer: &Answer, store: &mut Store) -> Result<(), StoreError> {
     let figures = figures::of(answer);
-    let source = format!("{} · {} · pointlab", answer.question.name, page::method(answer));
+    let source = format!("{} · {} · pointlab", answer.question.name, method(answer));
     for figure in &figures {
         debug_assert!(figures::NAMES.contains(&figure.name));
         store.write(&file_name(figure.name), |out| out.write_all(figure.svg(&source).0.as_bytes()))?;

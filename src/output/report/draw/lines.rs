@@ -83,9 +83,7 @@ impl Frame {
         let places = || chart.stops.iter().map(|(place, _)| *place);
         let finest = if margin > 0.0 || places().all(|place| place.fract() == 0.0) { 1.0 } else { 0.0 };
         let scale = |parts| Scale::tight(places().flat_map(|place| [place - margin, place + margin]), parts, finest);
-        let widest_tick = scale(6.0).ticks().map(|tick| words::width(&Unit::Amount.tick(tick), SMALL));
-        let parts = (span.1 - span.0) / (widest_tick.fold(0.0, f64::max) + 22.0);
-        Self { measure, up, across: scale(parts.clamp(2.0, 7.0)), span, names_in_place }
+        Self { measure, up, across: scale(if names_in_place { 6.0 } else { 7.0 }), span, names_in_place }
     }
 
     fn x(&self, place: f64) -> f64 {
@@ -125,9 +123,11 @@ impl Frame {
 
     /// The ticks along the bottom, and how deep they go.
     fn numbers(&self) -> (Markup, f64) {
+        let widths = self.across.ticks().map(|tick| words::width(&Unit::Amount.tick(tick), SMALL) + 6.0);
+        let crowded = widths.sum::<f64>() > self.span.1 - self.span.0;
         let ticks = html! {
             (marks(self.across.ticks().map(|tick| self.x(tick))))
-            @for tick in self.across.ticks() {
+            @for tick in self.across.ticks().step_by(if crowded { 2 } else { 1 }) {
                 @let label = Unit::Amount.tick(tick);
                 @let x = self.x(tick).min(WIDTH - words::width(&label, SMALL) / 2.0);
                 text.x x=(px(x)) y=(BOTTOM + 16.0) { (label) }

@@ -136,6 +136,7 @@ impl<'a> Grid<'a> {
             let along = |offset: usize| stops.iter().map(move |at| &self.rows[start + offset + at * across.stride]);
             let line = |((name, offset), ink): (&(String, usize), Ink)| {
                 let name = if name.is_empty() { &self.rows[*start].system } else { name };
+                let ink = if offsets.len() > 1 && name == "none" { Ink::BASELINE } else { ink };
                 let star = if along(*offset).all(Row::like_for_like) { "" } else { " *" };
                 Line {
                     name: format!("{name}{star}"),
