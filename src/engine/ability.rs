@@ -40,7 +40,11 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             if !left.allow(action) || !self.world.has_call_for(who, ability) || !self.world.can_go_on(who) {
                 continue;
             }
-            if !self.world.has_target_for(who, ability) && !self.step_into_range(who, ability, left) {
+            let has_target = self.world.has_target_for(who, ability);
+            if !has_target && !self.would_pay_for(who, ability) {
+                continue;
+            }
+            if !has_target && !self.step_into_range(who, ability, left) {
                 out_of_range = out_of_range.or(Some(ability.written.range.unwrap_or(i32::MAX)));
             } else if self.pay_ability_cost(who, ability) {
                 left.take(action);
@@ -62,6 +66,14 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             self.do_chore(who, Chore::Close(range));
         }
         self.world.can_go_on(who) && self.world.has_target_for(who, ability)
+    }
+
+    /// Nobody moves for the sake of an ability that its policy would not pay for on arriving.
+    #[inline(never)]
+    pub(super) fn would_pay_for(&mut self, who: Seat, ability: &'p AbilityPlan) -> bool {
+        let situation = Situation { ability: Some(ability), ..Situation::at(Moment::Ability) };
+        let menus = &self.world[who].profile.station(Occasion::of(Moment::Ability)).menus;
+        ability.written.cost.is_none() || menus.iter().any(|menu| self.world.choose(who, menu, &situation, 0).is_some())
     }
 
     /// A4, H9.

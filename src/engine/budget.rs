@@ -109,7 +109,9 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 continue;
             }
             if !self.world.has_target_for(who, ability) {
-                out_of_range = out_of_range.or(Some(ability.written.range.unwrap_or(i32::MAX)));
+                if out_of_range.is_none() && self.would_pay_for(who, ability) {
+                    out_of_range = Some(ability.written.range.unwrap_or(i32::MAX));
+                }
             } else if self.budget_ability(who, budget, ability, index) {
                 return true;
             }

@@ -114,7 +114,8 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         spender: &mut Option<Seat>,
     ) {
         let occasion = roll.occasion(moment);
-        if self.world.team(side).listening & occasion.bit() == 0 {
+        // The rolls of the dying after a loss are left alone (B7).
+        if self.world.team(side).listening & occasion.bit() == 0 || self.world.over && self.world.in_fight {
             return;
         }
         for holder in self.world.seats(side) {

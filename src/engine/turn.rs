@@ -105,7 +105,10 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     pub(super) fn surprise_turn(&mut self, who: Seat) {
         if self.begin_turn(who) {
             self.start_turn(who);
-            self.act(who, Actions::SHORT_TURN);
+            // A budget given over to defence costs the free action too.
+            if self.world[who].profile.budget.is_none() || !self.world.turn.has_ended() {
+                self.act(who, Actions::SHORT_TURN);
+            }
             self.end_turn(who);
         }
     }

@@ -156,6 +156,13 @@ fn p6_defending_gives_13_dodges_for_10_points() {
 }
 
 #[test]
+fn p6_defending_gives_up_the_action_of_a_surprise_round() {
+    let ambush = playing("").with("scenes = [{ surprised = 'foes' }]");
+    ambush.tells("2", "hero misses, orc surprised").with_points("10 0");
+    ambush.playing("defend").tells("", "hero: defend, orc surprised");
+}
+
+#[test]
 fn p7_a_dodge_sets_the_higher_of_ac_and_its_own_roll_for_an_attack_and_its_confirmation() {
     let dodge = playing("dodge").facing(4);
     dodge.tells("12 13", "hero: dodge, orc misses").with_rolls("dodge 13, 17 v 18").with_points("10 9 0");

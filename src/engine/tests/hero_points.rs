@@ -154,6 +154,15 @@ fn h8_cheating_death_counts_toward_once_a_round() {
 }
 
 #[test]
+fn h9_nobody_moves_for_an_ability_that_will_not_be_paid_for() {
+    let archer = "hero.attacks = [{ line = 'bow +5 (6)', range = 60 }]; scenes = [{ distance = 20 }]";
+    let grab = playing("story").with(archer).with("hero.abilities.grab = { cost = 1, range = 5 }");
+    grab.tells("", "hero moves 15, hero: story, hero uses grab");
+    grab.playing("").tells("2", "hero misses");
+    grab.with("points.start = 0").tells("2", "hero misses");
+}
+
+#[test]
 fn h9_a_story_use_is_an_ability_with_a_cost() {
     let disarm =
         playing("story").with("hero.abilities.disarm = { cost = { hero-points = 1 }, condition = 'limb-useless' }");

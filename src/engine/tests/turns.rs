@@ -73,6 +73,13 @@ fn b7_after_a_loss_the_dying_roll_on_and_the_fight_stays_lost() {
 }
 
 #[test]
+fn b7_the_victors_spend_nothing_on_the_rolls_of_the_dying() {
+    let villain = game("rules.preset = '5e'").facing(20).and("action-points", "reroll-other if roll == death_save");
+    let villain = villain.with("orc.systems.action-points.reroll_others = true");
+    villain.tells("10 20", "orc hits hero 20, hero dying, hero at 1, hero awake");
+}
+
+#[test]
 fn b8_the_party_picks_the_weakest_unless_told_otherwise() {
     let two = game("orc.hp = 30; imp.hp = 28; hero.attacks = ['2 fists +5 (6)']");
     two.tells("10 10", "hero hits imp 6, hero hits imp 6");
