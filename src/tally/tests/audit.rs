@@ -6,13 +6,15 @@ use crate::engine::{Event, Note};
 use crate::plan::Plan;
 use crate::scenario::system::RollKind;
 
+const PER_FIGHT: [&str; 2] = ["resurgence", "recovery"];
+
 pub struct Audit<'p> {
     plan: &'p Plan,
     in_fight: bool,
     round: u32,
     down: Vec<bool>,
     dead: Vec<bool>,
-    /// In this scene, by holder and limit.
+    /// By holder and limit, in this round or for Willpower this scene.
     spends: HashMap<(usize, &'static str), u32>,
     pub ended: bool,
 }
@@ -41,6 +43,7 @@ impl<'p> Audit<'p> {
             Event::RoundBegan { round, .. } => {
                 assert!(round == self.round + 1 && round <= self.plan.rules.max_rounds, "{event:?}");
                 self.round = round;
+                self.spends.retain(|(_, limit), _| PER_FIGHT.contains(limit));
             }
             Event::Rolled { who, kind, other, throw, .. } => {
                 assert!((1..=20).contains(&throw.natural) && !self.dead[who], "{event:?}");
@@ -81,11 +84,13 @@ impl<'p> Audit<'p> {
 
     fn check_limit(&mut self, who: usize, spend: usize) {
         let label = &self.plan.labels.spends[spend];
-        // One before the first turn, one for each turn, and in a fight one more for what follows it.
-        let once_a_round = 1 + self.round + u32::from(self.in_fight);
+        // A round of the fight spans two of a holder's own.
+        let once_a_round = 1 + u32::from(self.round > 0);
         let (limit, most) = match (label.system.as_str(), label.spend.as_str()) {
             // A switch can free the first, and the dying roll on after the last round.
             (_, "cheat-death") => return,
+            // The healing after a fight takes rounds of its own.
+            (_, "spell-dc" | "class-feature" | "story") if self.round > 0 => return,
             ("action-points" | "hero-points", _) if self.down[who] => return,
             ("action-points", _) => ("action-points", once_a_round),
             ("hero-points", _) => ("hero-points", once_a_round),

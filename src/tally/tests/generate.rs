@@ -117,6 +117,8 @@ impl Maker {
         }
         if extreme {
             self.some_of("", EXTREMES, 2);
+            let enemy = if path.starts_with("party") { "foe0" } else { "hero0" };
+            self.some_of("", &[&format!("target = ['{enemy}'] | count = 20")], 2);
         } else {
             // Plain combatants are the ones that take the shortcuts.
             self.some_of("", TRAITS, [20, 6, 3, 3][oddness]);
@@ -124,11 +126,14 @@ impl Maker {
         }
     }
 
-    fn holding(&mut self, path: &str, system: &System, own_policy: &str) {
-        let policy = self.pick("eager | eager | careful | last-ditch | own | own | own");
-        self.write(&format!("[{path}]\npolicy = '{}'", if policy == "own" { own_policy } else { policy }));
+    fn holding(&mut self, path: &str, system: &System, index: usize) {
+        let policy = self.pick("eager | eager | careful | last-ditch | blind | blind | seeing | seeing");
         let timings = "timing = 'before-roll' | timing = 'before-result' | timing = 'after-result'";
-        self.some_of("", &[timings, "start = 1 | start = 2 | start = 5 | start = 9"], 2);
+        let timings = if policy == "seeing" { timings.split_once('|').unwrap().1 } else { timings };
+        let suffix = if ["blind", "seeing"].contains(&policy) { index.to_string() } else { String::new() };
+        self.write(&format!("[{path}]\npolicy = '{policy}{suffix}'"));
+        self.some_of("", &[timings], 1);
+        self.some_of("", &["start = 1 | start = 2 | start = 5 | start = 9"], 2);
         self.some_of("", &["cap = 2 | cap = 4"], 6);
         for parameter in system.parameters.iter().filter(|it| !["start", "timing"].contains(&it.name.as_str())) {
             if !parameter.alternatives.is_empty() && self.one_in(4) {
@@ -138,13 +143,15 @@ impl Maker {
         }
     }
 
-    /// A few of the system's spends, under conditions that every moment and timing knows.
-    fn policy(&mut self, name: &str, system: &System) {
+    /// A few of the system's spends, under conditions that their moments know.
+    fn policy(&mut self, name: &str, system: &System, sees_die: bool) {
         let mut rules = Vec::new();
         for _ in 0..=self.below(4) {
             let spend = &system.spends[self.below(system.spends.len())];
             let condition = self.pick(if spend.rolls.is_empty() {
                 "points >= 0 | points >= 1 | self.hp_share < 0.7 | round != 1"
+            } else if sees_die && spend.timing.is_none() {
+                "short > 0 | short <= 0 | short == 1 or natural == 20 | natural < 8 and points > 1 | not total >= 15"
             } else {
                 "points >= 0 | gain > 0 | gain > loss + 0.1 | chance < 0.5 and stake > 0.2 | roll != attack | decisive"
             });
@@ -177,12 +184,12 @@ pub fn scenario(number: u64) -> Made {
         maker.combatant(&format!("foes.foe{foe}"), oddness);
     }
     for (index, system) in systems.iter().enumerate() {
-        let policy = format!("own{index}");
-        maker.policy(&policy, system);
-        maker.holding(&format!("systems.{}", system.name), system, &policy);
+        maker.policy(&format!("blind{index}"), system, false);
+        maker.policy(&format!("seeing{index}"), system, true);
+        maker.holding(&format!("systems.{}", system.name), system, index);
         for (holder, rarity) in [("foes.foe0", 2), ("party.hero0", 4)] {
             if maker.one_in(rarity) {
-                maker.holding(&format!("{holder}.systems.{}", system.name), system, &policy);
+                maker.holding(&format!("{holder}.systems.{}", system.name), system, index);
             }
         }
     }

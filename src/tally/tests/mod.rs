@@ -1,4 +1,4 @@
-//! What must hold in every trial of every scenario. `POINTLAB_SCENARIOS=100000` tries more of them.
+//! What must hold in every trial of every scenario. `POINTLAB_SCENARIOS=400..9000` tries other ones.
 
 mod audit;
 mod generate;
@@ -36,8 +36,9 @@ impl Made {
 }
 
 fn for_each_scenario(usual: u64, mut test: impl FnMut(&Made)) {
-    let count = std::env::var("POINTLAB_SCENARIOS").map_or(usual, |count| count.parse().unwrap());
-    for number in 0..count {
+    let wanted = std::env::var("POINTLAB_SCENARIOS").unwrap_or_else(|_| usual.to_string());
+    let (first, end) = wanted.split_once("..").unwrap_or(("0", &wanted));
+    for number in first.parse().unwrap()..end.parse().unwrap() {
         let made = generate::scenario(number);
         assert!(catch_unwind(AssertUnwindSafe(|| test(&made))).is_ok(), "in scenario {number}:\n{}", made.text);
     }
@@ -73,10 +74,12 @@ fn replay(plan: &Plan, number: u64) -> (Outcome, Vec<Event<'_>>) {
 #[test]
 fn skimming_changes_no_count() {
     for_each_scenario(400, |made| {
-        let plan = made.plan(&[], &[]);
-        let (skimmed, thorough) = (counted(&plan, 0..TRIALS), count::<false>(&plan, 0..TRIALS));
-        (0..).zip(skimmed.0.iter().zip(&thorough.0)).for_each(|(trial, (a, b))| assert_eq!(a, b, "trial {trial}"));
-        assert_eq!(skimmed.1, thorough.1);
+        // A fight with no points has shortcuts of its own.
+        for plan in [made.plan(&[], &[]), made.plan(&[("system", "none")], &[])] {
+            let (skimmed, thorough) = (counted(&plan, 0..TRIALS), count::<false>(&plan, 0..TRIALS));
+            (0..).zip(skimmed.0.iter().zip(&thorough.0)).for_each(|(trial, (a, b))| assert_eq!(a, b, "trial {trial}"));
+            assert_eq!(skimmed.1, thorough.1);
+        }
     });
 }
 
