@@ -18,11 +18,31 @@ pub fn read(text: &str) -> Vec<Record> {
     let any_case = !text.contains(char::is_uppercase);
     let classify =
         |(number, text): (usize, String)| Numbered { number, kind: block_lines::classify(&text, any_case), text };
-    let lines: Vec<_> = block_lines::split(text).into_iter().map(classify).collect();
+    let mut lines: Vec<_> = block_lines::split(text).into_iter().map(classify).collect();
+    for index in 1..lines.len() {
+        if figure(&lines[index]).is_some() && is_mid_bracket(&lines, index) {
+            lines[index].kind = Line::Text;
+        }
+    }
     let mut starts = starts(&lines);
     starts.push(lines.len());
     let records = starts.windows(2).map(|pair| record(&lines[pair[0]..pair[1]], any_case));
     records.filter(|record| [Field::Hp, Field::HitDice, Field::Ac].iter().any(|&field| record.has(field))).collect()
+}
+
+/// The `AC 11, 2 hp)` that a wrap has cut from `swallow whole (1d4,` is not a creature's own.
+fn is_mid_bracket(lines: &[Numbered], index: usize) -> bool {
+    let changes = |line: &Numbered| line.text.chars().map(depth_change).collect::<Vec<_>>();
+    let (mut before, mut after) = (0, 0);
+    let opened = lines[..index].iter().rev().take(2).flat_map(|line| changes(line).into_iter().rev()).any(|change| {
+        before += change;
+        before > 0
+    });
+    opened
+        && lines[index..].iter().take(2).flat_map(changes).any(|change| {
+            after += change;
+            after < 0
+        })
 }
 
 /// A block starts at a title, or at the name before a figure that the last block already has.

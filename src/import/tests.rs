@@ -92,7 +92,8 @@ fn a_block_reads_the_same_wherever_its_lines_wrap() {
     let block = "Fen Knight CR 5\nInit +2; Senses darkvision 60 ft.; Perception +1\n\
         AC 20, touch 12, flat-footed 18 (+8 armor, +2 Dex)\nhp 1,052 (7d10+14); fast healing 2\n\
         Fort +7, Ref +2, Will -1; +2 vs. fear\nDR 5/magic; Immune cold, sleep, fire; SR 12\nSpeed 20 ft., fly 30 ft.\n\
-        Melee +1 glaive +12/+7 melee (1d10+7/x3 plus 1d6 cold), 2 wings +6 melee touch (1d4) or slam +3 (1d3)";
+        Melee +1 glaive +12/+7 melee (1d10+7/x3 plus 1d6 cold), 2 wings +6 melee touch (1d4) or slam +3 (1d3)\n\
+        Special Attacks swallow whole (1d4 damage, AC 11, hp 2)\nStr 18, Dex 14, Con 15";
     let whole = foes(&read(block));
     assert_eq!(whole["fen-knight"]["hp"].as_integer(), Some(1052));
     for (at, _) in block.match_indices(' ').skip(3) {
