@@ -78,6 +78,9 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let hand = self.hand(who);
         let target = self.usual_target(who, hand);
         self.attack::<WARY>(who, target, first, hand);
+        if WARY {
+            self.take_granted();
+        }
         if let [_, rest @ ..] = self.world[who].swings
             && !rest.is_empty()
         {

@@ -84,6 +84,16 @@ fn skimming_changes_no_count() {
 }
 
 #[test]
+fn an_action_bought_during_a_skimmed_attack_is_not_kept_for_later() {
+    let text = "system = 'src/tally/tests/every-moment.toml'
+        systems.every-moment = { policy = 'last-ditch', start = 6 }
+        party.hero = { count = 2, hp = 6, ac = 10, attacks = ['pike +5 (2d4)'], abilities.cure.heal = 9 }
+        foes.ogre = { hp = 25, ac = 10, attacks = ['maul +7 (4d10)'] }";
+    let plan = Made { text: text.into(), systems: Vec::new() }.plan(&[], &[]);
+    assert!(counted(&plan, 0..500).0 == count::<false>(&plan, 0..500).0);
+}
+
+#[test]
 fn a_trial_does_not_depend_on_those_played_before_it() {
     for_each_scenario(150, |made| {
         // Each gets a plan of its own, since a plan remembers the odds that it has worked out.
