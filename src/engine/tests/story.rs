@@ -123,11 +123,8 @@ impl<'p> Watcher<'p> for Story<'p> {
                 self.say(who, &format!("{verb} {} {damage}", self.name(self.blow.0)));
                 self.damage_told = damage > 0;
             }
-            Event::Damaged { who, amount: amount @ 1.., .. } => {
-                if !std::mem::take(&mut self.damage_told) {
-                    self.say(who, &format!("takes {amount}"));
-                }
-            }
+            Event::Damaged { amount: 1.., .. } if self.damage_told => self.damage_told = false,
+            Event::Damaged { who, amount: amount @ 1.., .. } => self.say(who, &format!("takes {amount}")),
             Event::Saved { who, passed } => self.say(who, if passed { "saves" } else { "fails" }),
             Event::Spent { who, spend, amount, paid, left, .. } => {
                 let line = self.spend(who, spend) + &if amount > 0 { format!(" {amount}") } else { String::new() };
