@@ -208,11 +208,12 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 _ => save.changes.applied_to(damage),
             };
         }
+        let damage = self.soak(target, Some(caster), damage);
         if ability.swing.is_some() {
             self.watcher.see(Event::Attacked { who: self.id(caster), hit: true, damage });
         }
         if damage > 0 {
-            self.deal(caster, target, damage, critical);
+            self.strike(caster, target, damage, critical);
         }
         if !saved {
             self.leave_effects(casting, target, hand.branch(10));

@@ -182,8 +182,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
 
     fn level_up(&mut self, who: Seat) {
         let profile = &self.world.plan.later_levels[self.world.scene.levels_gained() - 1][usize::from(who)];
-        self.world[who].profile = profile;
-        self.world.reopen_abilities(who);
+        self.world[who].adopt(profile);
         self.world.refresh_interest(who);
     }
 

@@ -89,7 +89,8 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         self.drop_budget(who);
         if let Some(damage) = check.damage.as_ref().filter(|_| !passed) {
             let damage = self.dice.total(hand.for_total(), damage, true);
-            self.suffer(who, roll.changes.applied_to(damage), false);
+            let damage = self.soak(who, None, roll.changes.applied_to(damage));
+            self.suffer(who, damage, false);
         }
         passed
     }

@@ -8,7 +8,7 @@ use super::lasting::{Boon, Source};
 use super::situation::{Situation, Stake};
 use super::{Note, Trial, Watcher};
 use crate::plan::{EffectPlan, Formula, Purse, immunity_bit, truth, whole};
-use crate::scenario::system::{Moment, Restore, RollKind, Variable, Verb};
+use crate::scenario::system::{Moment, Receiver, Restore, RollKind, Variable, Verb};
 use crate::scenario::{Borrowed, Condition, DamageReduction, Immunity, Save};
 
 /// Whose effects these are.
@@ -52,25 +52,26 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let mut helped = false;
         for effect in effects {
             if truth(self.evaluate(&effect.condition, spender, situation)) {
-                helped |= self.apply(&effect.verb, spender, situation);
+                helped |= self.apply(effect, spender, situation);
             }
         }
         helped
     }
 
     #[inline(never)]
-    fn apply(&mut self, verb: &'p Verb<Formula>, spender: Spender<'p>, situation: &mut Situation<'p>) -> bool {
+    fn apply(&mut self, effect: &'p EffectPlan, spender: Spender<'p>, situation: &mut Situation<'p>) -> bool {
         let Spender { holder, purse, .. } = spender;
         let at = *situation;
+        let Some(receiver) = self.receiver(effect, holder, &at) else { return false };
         let number = |trial: &mut Self, formula: &Formula| whole(trial.evaluate(formula, spender, &at));
         let optional =
             |trial: &mut Self, formula: &Option<Formula>| formula.as_ref().map(|formula| number(trial, formula));
         let bestow = |trial: &mut Self, boon, rounds: &Option<Formula>| {
             let rounds = optional(trial, rounds);
-            trial.bestow(holder, holder, Source::Spend(spender.spend), boon, rounds)
+            trial.bestow(holder, receiver, Source::Spend(spender.spend), boon, rounds)
         };
         let changes = &mut situation.changes;
-        match verb {
+        match &effect.verb {
             Verb::Add(_)
             | Verb::RaiseTarget(_)
             | Verb::Reroll(_)
@@ -127,7 +128,8 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             Verb::Budget(action) => self.budget_effect(holder, *action),
             Verb::Earn(points) => {
                 let points = number(self, points);
-                self.earn(holder, purse, points)
+                let theirs = self.world[receiver].profile.purses.iter().find(|theirs| theirs.system == purse.system);
+                theirs.is_some_and(|purse| self.earn(receiver, purse, points))
             }
             Verb::SetPoints(points) => {
                 let points = number(self, points);
@@ -139,8 +141,9 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             }
             Verb::Heal(amount) => {
                 let amount = number(self, amount);
-                self.heal(holder, amount)
+                self.heal(receiver, amount)
             }
+            Verb::Cure(condition) => self.cure(receiver, *condition),
             Verb::LoseHp(amount) => {
                 let amount = number(self, amount);
                 self.lose_hp(holder, amount);
@@ -151,7 +154,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 self.lose_vim(holder, amount);
                 false
             }
-            Verb::Grant(grant) => self.grant(holder, *grant, self.world.opposite(holder, &at)),
+            Verb::Grant(grant) => self.grant(receiver, *grant, self.world.opposite(receiver, &at)),
             Verb::Restore { what, max_rank } => {
                 let max_rank = optional(self, max_rank).unwrap_or(i32::MAX);
                 self.restore(holder, *what, max_rank)
@@ -184,6 +187,29 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             Verb::SureSaves { rounds } => bestow(self, Boon::Flag(flag::SURE_SAVES), rounds) && !at.has_roll(),
             Verb::Unlock(what) => self.unlock(holder, *what),
             Verb::Manifest => self.manifest(holder, &at),
+        }
+    }
+
+    #[inline(always)]
+    fn receiver(&self, effect: &EffectPlan, holder: Seat, situation: &Situation) -> Option<Seat> {
+        let (world, side) = (&self.world, self.world[holder].side);
+        match effect.to {
+            Receiver::Holder => Some(holder),
+            Receiver::Enemy => world.opposite(holder, situation).or_else(|| world.likely_target(holder)),
+            Receiver::Ally
+                if situation.has_roll() && situation.roller != holder && world[situation.roller].side == side =>
+            {
+                Some(situation.roller)
+            }
+            Receiver::Ally => {
+                let can_use = |ally: &Seat| match effect.verb {
+                    Verb::Heal(_) => world[*ally].lives(),
+                    Verb::Cure(condition) => world[*ally].stands() && world[*ally].suffers(condition),
+                    _ => world[*ally].stands(),
+                };
+                let others = world.seats(side).filter(|&ally| ally != holder).filter(can_use);
+                others.min_by(|&one, &other| world[one].hp_share().total_cmp(&world[other].hp_share()))
+            }
         }
     }
 

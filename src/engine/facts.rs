@@ -126,6 +126,7 @@ impl<'a, 'p> Asked<'a, 'p> {
                 let here = |(system, _): &&(usize, i32)| self.purse.is_some_and(|purse| purse.system == *system);
                 ability.written.cost.iter().flatten().find(here).map_or(f64::NAN, |(_, price)| f64::from(*price))
             }),
+            Damage => situation.changes.applied_to(world.stake_damage(situation) as i32).into(),
             Carry => situation.carry.into(),
             PoolFull => self.purse.is_some_and(|purse| world.points(holder, purse) >= purse.cap).into(),
             // Planning has folded in the rest.

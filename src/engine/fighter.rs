@@ -1,6 +1,7 @@
 //! One combatant's state within a trial.
 
-use crate::plan::{CLOSED, Filter, Profile, Swing};
+use crate::plan::{CLOSED, Filter, Occasion, Profile, Swing};
+use crate::scenario::system::Moment;
 use crate::scenario::{DamageReduction, Posture, Side, Stat, Targeting};
 
 /// A place at the table: the party's come first, and last the whole trial. A byte indexes without a bounds check.
@@ -39,13 +40,17 @@ pub mod flag {
 
     pub const HAS_SPENT: u32 = 1 << 20;
 
+    /// Has spends or earnings for when it is damaged, or for when it fells an enemy.
+    pub const SOAKS: u32 = 1 << 21;
+    pub const COUNTS_KILLS: u32 = 1 << 22;
+
     pub const CANNOT_ACT: u32 = DOWN | STUNNED | HELPLESS;
     pub const DISABLED: u32 = STUNNED | BLINDED | HELPLESS;
     /// Without these, a turn is a full attack and nothing else.
     pub const UNUSUAL_TURN: u32 = THINKS | CANNOT_ACT | LIMB_USELESS | LOW | UNDRAWN | AFAR;
     /// Without these two, an attack is its roll against AC and its damage, and nothing else.
-    pub const UNUSUAL_ATTACKER: u32 = BLINDED | LOW | LIMB_USELESS | ENCHANTED | HAS_PROPERTY | FEINTED;
-    pub const UNUSUAL_TARGET: u32 = RESISTS | LOW | HELPLESS;
+    pub const UNUSUAL_ATTACKER: u32 = BLINDED | LOW | LIMB_USELESS | ENCHANTED | HAS_PROPERTY | FEINTED | COUNTS_KILLS;
+    pub const UNUSUAL_TARGET: u32 = RESISTS | LOW | HELPLESS | SOAKS;
     /// Those that lasting effects set.
     pub const LASTING: u32 = DISABLED | LIMB_USELESS | PINNED | RESISTS | ENCHANTED | HAS_PROPERTY | SURE_SAVES;
 }
@@ -164,7 +169,15 @@ impl<'p> Fighter<'p> {
         fighter.set_max_hp(written.hp.modifier);
         fighter.derive(std::iter::empty());
         fighter.take_posture();
+        fighter.adopt(profile);
         fighter
+    }
+
+    /// Takes on the profile of its level.
+    pub fn adopt(&mut self, profile: &'p Profile) {
+        (self.profile, self.usable) = (profile, profile.usable);
+        self.set(flag::SOAKS, profile.station(Occasion::of(Moment::Damaged)).is_used());
+        self.set(flag::COUNTS_KILLS, profile.station(Occasion::of(Moment::EnemyFelled)).is_used());
     }
 
     /// From hit points as written or rolled.

@@ -41,6 +41,10 @@ pub enum Boon {
 }
 
 impl Fighter<'_> {
+    pub fn suffers(&self, condition: Condition) -> bool {
+        self.has(condition_flag(condition)) || condition == Condition::Prone && self.posture == Posture::Prone
+    }
+
     /// Works out its numbers afresh from what is written and what it is under.
     pub fn derive(&mut self, boons: impl Iterator<Item = Boon>) {
         let (written, every) = (&self.profile.written, self.every_d20());
@@ -151,6 +155,20 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             self.note(victim, Note::Suffers(condition, rounds));
         }
         added
+    }
+
+    /// Returns whether there was anything to end.
+    pub(super) fn cure(&mut self, who: Seat, condition: Condition) -> bool {
+        let suffered = self.world[who].suffers(condition);
+        if suffered {
+            self.world.lasting.retain(|lasting| lasting.on != who || lasting.boon != Boon::Condition(condition));
+            self.world.derive(who);
+            if condition == Condition::Prone {
+                self.world[who].set_posture(Posture::Standing);
+            }
+            self.note(who, Note::Recovers(condition));
+        }
+        suffered
     }
 
     /// Ends whatever has run its time, and sets the alarm for the next.

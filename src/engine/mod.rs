@@ -8,6 +8,7 @@ mod adventure;
 mod attack;
 mod budget;
 mod check;
+mod damage;
 mod dice;
 mod dying;
 mod effect;

@@ -1,6 +1,6 @@
 //! What a moment is about, and what spends at it have changed.
 
-use super::attack::MOST_DAMAGE;
+use super::damage::MOST_DAMAGE;
 use super::dice::Hand;
 use super::fighter::Seat;
 use crate::plan::{AbilityPlan, Occasion, Swing, Throw};

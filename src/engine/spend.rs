@@ -235,12 +235,14 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let world = &self.world;
         match situation.moment {
             _ if situation.changes.goes_ahead => false,
-            Moment::WouldDie => true,
+            Moment::WouldDie | Moment::Hindered => true,
             Moment::BeforeAction => world.can_go_on(holder) && !world.turn.has_ended(),
             Moment::EnemyTurn | Moment::Provoked => {
                 world.can_go_on(holder) && situation.other.is_none_or(|it| world[it].stands())
             }
-            Moment::Cast | Moment::AfterCast | Moment::Ability => world[holder].can_act(),
+            Moment::Cast | Moment::AfterCast | Moment::Ability | Moment::Damaged | Moment::EnemyFelled => {
+                world[holder].can_act()
+            }
             moment if moment.is_between_scenes() => world[holder].can_act(),
             _ => world.can_go_on(holder),
         }

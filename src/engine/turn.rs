@@ -130,7 +130,10 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             self.refill_budget(who);
         }
         if self.world[who].stands() && !self.world[who].can_act() {
-            self.note(who, Note::Does("cannot act"));
+            self.offer_moment(who, Moment::Hindered);
+            if !self.world[who].can_act() {
+                self.note(who, Note::Does("cannot act"));
+            }
         }
         self.world.can_go_on(who)
     }

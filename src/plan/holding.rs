@@ -10,7 +10,7 @@ use super::{
 use crate::notation::{Expression, Word};
 use crate::scenario::Immunity;
 use crate::scenario::system::{
-    Cost, Earning, Effect, Moment, Owner, RollKind, Spend, Stage, Timing, Value, Variable, Verb,
+    Cost, Earning, Effect, Moment, Owner, Receiver, RollKind, Spend, Stage, Timing, Value, Variable, Verb,
 };
 
 /// Where a holding's spends and rules stand in the plan's lists.
@@ -140,7 +140,7 @@ fn known_at(name: Variable, moment: Moment, kind: Option<RollKind>) -> Option<f6
     match (name, kind) {
         (Variable::Roll, _) => Some(kind.map_or(f64::NAN, |kind| f64::from(kind as u8))),
         (Variable::InFight, Some(Attack | Confirm | Initiative | Dodge)) => Some(1.0),
-        (Variable::InFight, None) if (Moment::TurnStart..=Moment::Surprised).contains(&moment) => Some(1.0),
+        (Variable::InFight, None) if (Moment::TurnStart..=Moment::Hindered).contains(&moment) => Some(1.0),
         (Variable::Decisive, Some(Attack | Confirm | Initiative | Dodge)) => Some(0.0),
         (Variable::Disabling, Some(kind)) if kind != Save && kind != Attack => Some(0.0),
         (Variable::AgainstSpell, Some(kind)) if kind != Save => Some(0.0),
@@ -240,7 +240,8 @@ impl OccasionPlanner<'_> {
             earnings: system.earnings.iter().filter(follows).filter_map(|earning| self.earning(earning)).collect(),
             rerolls: on_roll.iter().any(|effect| matches!(effect.verb, Verb::Reroll(_))),
             dodges: on_roll.iter().any(|effect| matches!(effect.verb, Verb::Dodge(_))),
-            only_lasting: on_roll.is_empty() && effects.iter().all(|effect| lasts(&effect.verb)),
+            only_lasting: on_roll.is_empty()
+                && effects.iter().all(|effect| lasts(&effect.verb) && effect.to == Receiver::Holder),
             common: holding.common,
             memo: memorable.then(Default::default),
             requires,
@@ -262,6 +263,7 @@ impl OccasionPlanner<'_> {
         let planned = effects.map(|effect| EffectPlan {
             condition: self.effect_formula(effect.condition.as_ref()),
             verb: self.verb(&effect.verb),
+            to: effect.to,
         });
         planned.filter(|effect| !effect.condition.never_holds()).collect()
     }

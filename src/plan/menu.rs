@@ -4,7 +4,7 @@ use super::odds::OddsMemo;
 use super::shortlist::Shortlists;
 use super::{Formula, Slot};
 use crate::notation::Word;
-use crate::scenario::system::{Common, Cost, Moment, RollKind, Timing, Verb};
+use crate::scenario::system::{Common, Cost, Moment, Receiver, RollKind, Timing, Verb};
 
 /// A moment, and for a roll its kind. There are fewer than 64, so a set of them is one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +110,7 @@ pub struct EffectPlan {
     pub condition: Formula,
     /// A counter is its slot's index, a dodge is 1 if it replaces AC, and an immunity is its bit or 0 for the worst.
     pub verb: Verb<Formula>,
+    pub to: Receiver,
 }
 
 #[derive(Debug)]

@@ -33,6 +33,7 @@ impl<E> Verb<E> {
             SetPoints(amount) => SetPoints(convert(amount)),
             Count(counter) => Count(*counter),
             Heal(amount) => Heal(convert(amount)),
+            Cure(condition) => Cure(*condition),
             LoseHp(amount) => LoseHp(convert(amount)),
             LoseVim(amount) => LoseVim(convert(amount)),
             Grant(grant) => Grant(*grant),

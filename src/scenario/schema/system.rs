@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::scenario::system::{
-    BudgetAction, Clock, Forced, Grant, Holders, Kind, Moment, Owner, Reroll, Restore, RollKind, Timing,
+    BudgetAction, Clock, Forced, Grant, Holders, Kind, Moment, Owner, Receiver, Reroll, Restore, RollKind, Timing,
 };
 use crate::scenario::{Borrowed, Condition, Immunity, Save, Stat};
 
@@ -121,6 +121,8 @@ fn effect() -> Value {
         amount("set_points", "Sets the pool"),
         ("count", text(), "Adds 1 to a counter"),
         amount("heal", "Restores hit points"),
+        ("cure", word::<Condition>(), "Ends a condition"),
+        ("to", word::<Receiver>(), "With earn, heal, cure, grant or modify: who gets it"),
         amount("lose_hp", "Takes hit points, but never the last"),
         amount("lose_vim", "Takes Vim, but never the last"),
         ("grant", word::<Grant>(), "Gives an action at once"),

@@ -9,6 +9,8 @@ pub struct Effect {
     /// `if`. Unlike a policy it may read the truth, and roll dice.
     pub condition: Option<Expression>,
     pub verb: Verb,
+    /// Who gets what `earn`, `heal`, `cure`, `grant` or `modify` gives.
+    pub to: Receiver,
 }
 
 /// `E` is an amount: text here, and a formula once planned. Where `rounds` is absent, the rest of the fight is meant.
@@ -61,6 +63,8 @@ pub enum Verb<E = Expression> {
     Count(usize),
     /// `heal = N`
     Heal(E),
+    /// `cure = "stunned"`: ends the condition.
+    Cure(Condition),
     /// `lose_hp = N`: not damage, and never the last hit point.
     LoseHp(E),
     /// `lose_vim = N`: never the last.
@@ -86,6 +90,16 @@ pub enum Verb<E = Expression> {
     Unlock(Borrowed),
     /// `manifest = true`: uses the ability that helps this check, or the one that opens this fight.
     Manifest,
+}
+
+words! {
+    Receiver {
+        Holder = "self",
+        /// The ally who is rolling, or else the worst hurt of the others.
+        Ally = "ally",
+        /// The one that `target` means.
+        Enemy = "enemy",
+    }
 }
 
 words! {
@@ -141,6 +155,7 @@ impl<E> Verb<E> {
     pub fn suits(&self, moment: Moment) -> bool {
         match self {
             Self::Dodge(_) => moment == Moment::Attacked,
+            Self::MultiplyDamage { .. } | Self::AddDamage(_) if moment == Moment::Damaged => true,
             Self::MultiplyDamage { .. } | Self::AddDamage(_) | Self::Inflict { .. } => {
                 moment.is_roll() || moment == Moment::Critical
             }
@@ -153,6 +168,7 @@ impl<E> Verb<E> {
             Self::Budget(_) => matches!(moment, Moment::TurnStart | Moment::BeforeAction),
             Self::Manifest => matches!(moment, Moment::OwnRoll | Moment::FightStart),
             Self::Grant(_)
+            | Self::Cure(_)
             | Self::Modify { .. }
             | Self::Enchant(_)
             | Self::WeaponProperty

@@ -20,6 +20,10 @@ words! {
         AfterCast = "after-cast",
         /// The holder is about to use an ability that has a `cost`; without the spend, it does not.
         Ability = "ability",
+        /// Damage to the holder has been rolled, and is about to be taken.
+        Damaged = "damaged",
+        /// The holder's damage has put an enemy down.
+        EnemyFelled = "enemy-felled",
         /// A roll is about to kill the holder.
         WouldDie = "would-die",
         TurnStart = "turn-start",
@@ -32,6 +36,8 @@ words! {
         Provoked = "provoked",
         /// The holder's turn in a surprise round would be skipped.
         Surprised = "surprised",
+        /// The holder is stunned or helpless as its turn comes round.
+        Hindered = "hindered",
         /// Initiative is rolled and nobody has acted. It counts as outside the fight.
         FightStart = "fight-start",
         /// A fight has been won.

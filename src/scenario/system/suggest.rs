@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Effect, Grant, Moment, Policy, Restore, Stage, System, Verb};
+use super::{Effect, Grant, Moment, Policy, Receiver, Restore, Stage, System, Verb};
 use crate::notation::Rule;
 
 /// What a spend is for, as the conditions under which it does any good, and under which it is worth its price.
@@ -19,7 +19,13 @@ fn purpose(moments: &[Moment], effects: &[Effect]) -> Purpose {
     let (useful, worthwhile) = if changes_roll {
         ("gain > loss", "gain - loss >= 0.15")
     } else {
-        effects.iter().find_map(|effect| conditions(&effect.verb, moments)).unwrap_or((ALWAYS, ALWAYS))
+        effects
+            .iter()
+            .find_map(|effect| match (&effect.verb, effect.to) {
+                (Verb::Heal(_), Receiver::Ally) => Some(("ally.hp_share < 1", "ally.hp_share <= 0.5")),
+                (verb, _) => conditions(verb, moments),
+            })
+            .unwrap_or((ALWAYS, ALWAYS))
     };
     Purpose { useful, worthwhile }
 }
@@ -28,6 +34,9 @@ fn conditions(verb: &Verb, moments: &[Moment]) -> Option<(&'static str, &'static
     let both = |condition| Some((condition, condition));
     match verb {
         Verb::Survive | Verb::UseAbility | Verb::Act => both(ALWAYS),
+        Verb::MultiplyDamage { .. } | Verb::AddDamage(_) if moments.contains(&Moment::Damaged) => {
+            Some((ALWAYS, "damage >= self.hp / 2"))
+        }
         Verb::MultiplyDamage { .. } | Verb::AddDamage(_) | Verb::Inflict { .. }
             if moments.contains(&Moment::Critical) =>
         {

@@ -117,6 +117,7 @@ variables! {
     SpellScales = "spell.scales", Spell, "whether a higher caster level would add dice";
     SpellLimited = "spell.limited", Spell, "whether casting it takes a use or a slot";
     AbilityCost = "ability.cost", Only(Moment::Ability), "the ability's `cost` in this system";
+    Damage = "damage", Only(Moment::Damaged), "the damage that is about to be taken";
     Carry = "carry", Only(Moment::NewSession), "the scene's `carry`";
     Level = "level", Fixed, "the combatant's level";
     Luck = "luck", Fixed, "its luck score";

@@ -4,7 +4,7 @@ use crate::files::{Data, Fields, InputError, Node, Problems, suggest};
 use crate::notation::{Expression, Name, Word};
 use crate::scenario::read::read_save;
 use crate::scenario::system::names::View;
-use crate::scenario::system::{Effect, Moment, Reroll, Stage, System, Timing, Value, Verb};
+use crate::scenario::system::{Effect, Moment, Receiver, Reroll, Stage, System, Timing, Value, Verb};
 use crate::scenario::{Immunity, Save, limits};
 
 /// Each verb, with its options.
@@ -27,15 +27,16 @@ pub const VERBS: &[(&str, &[&str])] = &[
     ("survive", &[]),
     ("act", &[]),
     ("budget", &[]),
-    ("earn", &[]),
+    ("earn", &["to"]),
     ("set_points", &[]),
     ("count", &[]),
-    ("heal", &[]),
+    ("heal", &["to"]),
+    ("cure", &["to"]),
     ("lose_hp", &[]),
     ("lose_vim", &[]),
-    ("grant", &[]),
+    ("grant", &["to"]),
     ("restore", &["max_rank"]),
-    ("modify", &["by", "rounds"]),
+    ("modify", &["by", "rounds", "to"]),
     ("enchant", &[]),
     ("weapon_property", &[]),
     ("damage_reduction", &["magic", "rounds"]),
@@ -107,7 +108,8 @@ fn read_effect(node: &Node, setting: Setting<'_>, problems: &Problems) -> Result
     if matches!(verb, Verb::Budget(_)) && setting.system.budget.is_none() {
         return Err(entry.place.error("`budget` needs a budget turn", "add `[turn]` with `budget = 10`"));
     }
-    Ok(Effect { condition: fields.read("if", |node| view.read(node)), verb })
+    let to = options.contains(&"to").then(|| fields.read("to", Node::word)).flatten().unwrap_or(Receiver::Holder);
+    Ok(Effect { condition: fields.read("if", |node| view.read(node)), verb, to })
 }
 
 fn read_verb(
@@ -156,6 +158,7 @@ fn read_verb(
         "set_points" => Verb::SetPoints(amount()?),
         "count" => Verb::Count(node.choice("counter", system.counters.iter().map(|counter| counter.name.as_str()))?),
         "heal" => Verb::Heal(amount()?),
+        "cure" => Verb::Cure(node.word()?),
         "lose_hp" => Verb::LoseHp(amount()?),
         "lose_vim" => Verb::LoseVim(amount()?),
         "grant" => Verb::Grant(node.word()?),
