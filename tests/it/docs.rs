@@ -96,7 +96,8 @@ fn every_link_leads_to_a_file_and_a_heading() {
         let text = fs::read_to_string(&page).unwrap();
         let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
         // The packaged crate leaves the studies out.
-        let is_here = |link: &&str| !link.contains("://") && (!link.contains("results/") || repo("results/studies").exists());
+        let is_here =
+            |link: &&str| !link.contains("://") && (!link.contains("results/") || repo("results/studies").exists());
         for link in links.filter(is_here) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.parent().unwrap().join(file) };
@@ -105,7 +106,8 @@ fn every_link_leads_to_a_file_and_a_heading() {
                 let kept = heading.chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c)).collect::<String>();
                 kept.trim().to_lowercase().replace(' ', "-")
             };
-            let has_heading = || fs::read_to_string(&target).unwrap().lines().any(|it| it.starts_with('#') && slug(it) == anchor);
+            let has_heading =
+                || fs::read_to_string(&target).unwrap().lines().any(|it| it.starts_with('#') && slug(it) == anchor);
             assert!(anchor.is_empty() || has_heading(), "{}: {link}", page.display());
         }
     }

@@ -21,7 +21,9 @@ fn play(system: &str, flags: &str) -> (Row, Folder) {
 
 #[test]
 fn damage_can_be_soaked_or_halved() {
-    for (effect, taken) in [("add_damage = -4", 14.0), ("multiply_damage = 0.5", 13.0), ("add_damage = '1 - damage'", 10.0)] {
+    for (effect, taken) in
+        [("add_damage = -4", 14.0), ("multiply_damage = 0.5", 13.0), ("add_damage = '1 - damage'", 10.0)]
+    {
         let (row, _) = play(&format!("moment = 'damaged'\neffects = [{{ {effect} }}]"), "");
         assert_eq!((row.number("damage_taken"), row.number("points_wasted")), (taken, 0.0), "{effect}");
     }
@@ -29,7 +31,8 @@ fn damage_can_be_soaked_or_halved() {
 
 #[test]
 fn a_kill_can_earn_a_point() {
-    let system = "moment = 'breather'\neffects = [{ heal = 1 }]\n[[earnings]]\non = 'enemy-felled'\neffects = [{ earn = 1 }]";
+    let system =
+        "moment = 'breather'\neffects = [{ heal = 1 }]\n[[earnings]]\non = 'enemy-felled'\neffects = [{ earn = 1 }]";
     assert_eq!(play(system, "--set foes.foe.hp=3 --set foes.foe.count=3").0.number("points_left"), 3.0);
     assert_eq!(play(system, "").0.number("points_left"), 1.0);
 }

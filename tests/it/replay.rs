@@ -6,7 +6,8 @@ use crate::support::{Folder, rows};
 fn replays_add_up_to_the_run() {
     let folder = Folder::new();
     let flags = "day --case level-5 --system action-points+willpower --seed 9";
-    let replays: Vec<String> = (0..12).map(|trial| folder.ok(&format!("replay {flags} --trial {trial}")).said()).collect();
+    let replays: Vec<String> =
+        (0..12).map(|trial| folder.ok(&format!("replay {flags} --trial {trial}")).said()).collect();
     let run = &folder.summary(&format!("run {flags} --trials 12"))[0];
     let wins = replays.iter().filter(|replay| replay.contains("The party wins")).count();
     assert!((run.number("success_rate") * 12.0 - wins as f64).abs() < 1e-4);
@@ -40,7 +41,9 @@ fn odds_follow_parameters_and_house_rules() {
     let printed = folder.ok(line).stdout;
     assert_eq!(printed, folder.read("results/odds/summary.csv"));
     let odds = rows(&printed);
-    let chance = |spend| odds.iter().find(|row| row.text("spend") == spend && row.text("needed") == "15").unwrap().number("chance");
+    let chance = |spend| {
+        odds.iter().find(|row| row.text("spend") == spend && row.text("needed") == "15").unwrap().number("chance")
+    };
     // Six faces succeed by themselves, and each point of bonus adds one.
     assert_eq!([chance(""), chance("boost"), chance("edge")], [0.3, 0.5, 0.425]);
     assert!(folder.ok("odds").stdout.lines().all(|line| line.chars().count() <= 100));
