@@ -156,7 +156,7 @@ impl<'p> Narrator<'p, '_> {
             Note::Vim(left) => format!("has {left} Vim"),
             Note::Down => "is down".to_owned(),
             Note::Dying => "is down and dying".to_owned(),
-            Note::Stable => "is stable".to_owned(),
+            Note::Stable => return self.line(&format!("{} is stable", self.name(who))),
             Note::Dead => if in_party { "dies" } else { "falls" }.to_owned(),
             Note::Awake => "is back in the fight".to_owned(),
             Note::DeathSaves { passed, failed } => format!("has passed {passed} and failed {failed}"),

@@ -65,7 +65,7 @@ fn run_file(folder: &Folder, page: &Path, text: &str) {
     let named = text.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|name| name.ends_with(".toml"));
     let name = named.and_then(|line| line.split_whitespace().last()).unwrap_or("example.toml");
     folder.write(name, text);
-    let is_system = text.contains("[spends.");
+    let is_system = ["[spends.", "\nspends.", "\nearnings"].iter().any(|key| text.contains(key));
     run_command(folder, page, &if is_system { format!("run duel --system {name}") } else { format!("run {name}") });
 }
 
