@@ -8,6 +8,9 @@ use super::{RuleLabel, SpendLabel};
 use crate::scenario::system::{Holding, Policy, System};
 use crate::scenario::{Scenario, Side};
 
+/// Keys, each with the index of its first label.
+type Firsts<K> = Vec<(K, usize)>;
+
 #[derive(Default)]
 pub struct Index {
     pub spends: Vec<SpendLabel>,
@@ -15,8 +18,8 @@ pub struct Index {
     /// For each of `spends`: its side, and its bit among the spends in play.
     pub spend_bits: Vec<(Side, u64)>,
     /// Each side's systems, with the first of their labels.
-    first_spends: Vec<((Side, usize), usize)>,
-    first_rules: Vec<((Side, usize, Arc<Policy>), usize)>,
+    first_spends: Firsts<(Side, usize)>,
+    first_rules: Firsts<(Side, usize, Arc<Policy>)>,
 }
 
 pub fn slots_of(system: &System) -> usize {
@@ -70,7 +73,7 @@ impl Index {
     }
 }
 
-fn find_or_add<K: PartialEq>(known: &mut Vec<(K, usize)>, key: K, next: usize) -> usize {
+fn find_or_add<K: PartialEq>(known: &mut Firsts<K>, key: K, next: usize) -> usize {
     known.iter().find(|(other, _)| *other == key).map(|(_, first)| *first).unwrap_or_else(|| {
         known.push((key, next));
         next

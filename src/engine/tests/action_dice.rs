@@ -83,7 +83,9 @@ fn d4_a_forgone_critical_deals_normal_damage_and_earns_a_die() {
         .tells("20 10", "hero: forgo-critical (wasted), hero hits orc 6")
         .leaving(2);
     thrifty.with("orc.immune = ['critical']").tells("20", "hero hits orc 6").leaving(1);
-    thrifty.with("points.cap = 1").tells("19 10", "hero crits orc 12").leaving(1);
+    // A full pool does not forbid it; a policy can look first.
+    thrifty.with("points.cap = 1").tells("19 10", "hero: forgo-critical (wasted), hero hits orc 6").leaving(1);
+    thrifty.with("points.cap = 1").playing("forgo-critical if not pool_full").tells("19 10", "hero crits orc 12");
 }
 
 #[test]
