@@ -17,6 +17,21 @@ pub struct Args {
     /// No warnings on standard error
     #[arg(long, short)]
     quiet: bool,
+    #[command(flatten)]
+    _of_run: RunFlags,
+}
+
+/// Accepted so that a run's flags can be pasted. None of them changes any trial.
+#[derive(clap::Args)]
+struct RunFlags {
+    #[arg(long = "trials", hide = true, value_parser = count)]
+    _trials: Option<u64>,
+    #[arg(long = "threads", hide = true)]
+    _threads: Option<usize>,
+    #[arg(long = "precision", hide = true)]
+    _precision: Option<String>,
+    #[arg(long = "out", hide = true)]
+    _out: Option<String>,
 }
 
 impl Args {

@@ -29,7 +29,7 @@ fn a_spend_is_shown_with_its_rule() {
         party.hero = { hp = 5, ac = 10 }
         scenes = [{ kind = "check", dc = 21 }]
     "#;
-    let replay = Folder::with("wall.toml", scenario).ok("replay wall.toml --trial 1e3");
+    let replay = Folder::with("wall.toml", scenario).ok("replay wall.toml --trial 1e3 --trials 2000 --threads 1");
     replay.assert_says("hero spends 1 on boost (hero-points, 0 left) by rule 2 of mine: boost if roll == check");
     replay.assert_says("against 21, passed");
 }

@@ -154,3 +154,13 @@ fn a_closed_pipe_is_not_a_fault() {
         assert!(command.stdout(writer).stderr(Stdio::null()).status().unwrap().success(), "{format}");
     }
 }
+
+#[test]
+fn a_fault_in_a_policy_that_nobody_follows_is_a_warning() {
+    let fight = "party.a = { hp = 5, ac = 10 }\nfoes.b = { hp = 5, ac = 10 }\n";
+    let rules = "policies.spare.rules = ['bost', 'boost if gian > 0', 'push 2 if gap == 0']";
+    let said = Folder::with("a.toml", format!("{fight}{rules}")).ok("run a.toml --trials 1");
+    said.assert_says("rule 1 of the policy `spare`: no system here has the spend `bost`; did you mean `boost`?");
+    said.assert_says("did you mean `gain`?");
+    assert!(!said.stderr.contains("rule 3"));
+}

@@ -44,6 +44,11 @@ impl<'a> Holdings<'a> {
         holdings
     }
 
+    /// A policy that nobody follows may be meant for a system that a flag brings in, so its faults only warn.
+    pub fn doubts(&self) -> Vec<String> {
+        self.policies.iter().flat_map(|policy| policy.faults_under_all(&self.systems.all())).collect()
+    }
+
     /// The holdings of one combatant.
     pub fn of(&self, combatant: &Fields<'_>, side: Side) -> Vec<Holding> {
         let tables = self.tables(combatant, &KEYS[..KEYS.len() - 1]);

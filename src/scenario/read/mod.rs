@@ -81,6 +81,7 @@ pub(super) fn scenario(file: &Node, context: &Context<'_>) -> Result<Scenario, I
     problems.check()?;
     scenario.settings = settings::in_force(&scenario, file, &holdings);
     scenario.warnings = warnings::find(&scenario, &foes.idle(&context.named_foes));
+    scenario.warnings.extend(holdings.doubts());
     scenario.resolved = resolved::as_json(&scenario, file);
     Ok(scenario)
 }

@@ -42,6 +42,30 @@ impl WrittenPolicy {
         Ok(Self { policy: Arc::new(Policy { name: name.into(), rules, built_in }), places })
     }
 
+    /// What is wrong with each rule that could be played under none of these systems.
+    pub fn faults_under_all(&self, systems: &[Arc<System>]) -> Vec<String> {
+        let fault = |rule: &Rule| {
+            let owners = systems.iter().filter_map(|system| Some((spend_of(rule, system).ok()?, system)));
+            let checks: Vec<_> =
+                owners.map(|(spend, system)| check_rule(rule, spend, system, Timing::AfterResult)).collect();
+            let spends = || systems.iter().flat_map(|system| system.spend_names());
+            match checks.into_iter().reduce(Result::or) {
+                Some(checked) => checked.err().map(|error| format!("{}; {}", error.message, error.help)),
+                None => Some(format!(
+                    "no system here has the spend `{}`; {}",
+                    rule.spend.text,
+                    suggest(&rule.spend.text, spends())
+                )),
+            }
+        };
+        let numbered = self.policy.rules.iter().zip(1..);
+        numbered
+            .filter_map(|(rule, number)| {
+                Some(format!("rule {number} of the policy `{}`: {}", self.policy.name, fault(rule)?))
+            })
+            .collect()
+    }
+
     pub fn check(&self, system: &System, timing: impl Fn(&Spend) -> Timing, problems: &Problems) {
         problems.each(self.policy.rules.iter().zip(&self.places), |(rule, place)| {
             let checked = spend_of(rule, system).and_then(|spend| check_rule(rule, spend, system, timing(spend)));
