@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Effect, Grant, Moment, Policy, Receiver, Restore, Stage, System, Verb};
-use crate::notation::Rule;
+use super::{
+    BudgetAction, Clock, Effect, Grant, Moment, Policy, Receiver, Restore, Spend, Stage, System, Timing, Verb,
+};
+use crate::notation::{Expression, Rule, Word};
 
 /// What a spend is for, as the conditions under which it does any good, and under which it is worth its price.
 struct Purpose {
@@ -14,18 +16,18 @@ struct Purpose {
 const ALWAYS: &str = "";
 const IN_DANGER: &str = "self.hp_share <= 0.25 or allies_down > 0";
 
-fn purpose(moments: &[Moment], effects: &[Effect]) -> Purpose {
-    let changes_roll = effects.iter().any(|effect| effect.verb.stage() == Stage::Roll);
-    let (useful, worthwhile) = if changes_roll {
-        ("gain > loss", "gain - loss >= 0.15")
-    } else {
-        effects
-            .iter()
-            .find_map(|effect| match (&effect.verb, effect.to) {
-                (Verb::Heal(_), Receiver::Ally) => Some(("ally.hp_share < 1", "ally.hp_share <= 0.5")),
-                (verb, _) => conditions(verb, moments),
-            })
-            .unwrap_or((ALWAYS, ALWAYS))
+fn purpose(spend: &Spend) -> Purpose {
+    let of_effect = |effect: &Effect| match (&effect.verb, effect.to) {
+        (Verb::Heal(_), Receiver::Ally) => Some(("ally.hp_share < 1", "ally.hp_share <= 0.5")),
+        (verb, _) => conditions(verb, &spend.moments),
+    };
+    // Before the die is seen, a small bonus never gains as much as it can afterwards.
+    let (useful, worthwhile) = match &spend.timing {
+        _ if spend.effects.iter().all(|effect| effect.verb.stage() != Stage::Roll) => {
+            spend.effects.iter().find_map(of_effect).unwrap_or((ALWAYS, ALWAYS))
+        }
+        Some(Expression::Text(own)) if own == Timing::BeforeRoll.word() => ("gain > loss", "gain - loss >= 0.05"),
+        _ => ("gain > loss", "(gain - loss >= 0.15 or gain - loss >= 0.05 and timing == 'before-roll')"),
     };
     Purpose { useful, worthwhile }
 }
@@ -69,7 +71,27 @@ fn conditions(verb: &Verb, moments: &[Moment]) -> Option<(&'static str, &'static
         Verb::WeaponProperty => Some(("self.has_property", "self.has_property and round <= 2")),
         Verb::Unlock(_) => both("self.locked_feats + self.locked_items + self.locked_spells > 0"),
         Verb::Manifest => both("can_manifest"),
+        Verb::LoseHp(_) | Verb::LoseVim(_) => Some((ALWAYS, "self.hp_share > 0.5")),
+        Verb::Budget(BudgetAction::Hold) => both("actions >= 1"),
         _ => None,
+    }
+}
+
+/// When a pool that must last has a point to spare for this spend, or the need is too great to wait.
+fn thrift(system: &System, spend: &Spend) -> String {
+    let trickles = system.earnings.iter().any(|it| matches!(it.on, Moment::FightEnd | Moment::SceneEnd));
+    let is_urgent = |verb: &Verb| matches!(verb, Verb::Survive | Verb::Heal(_) | Verb::Restore { .. } | Verb::Earn(_));
+    let is_free = spend.cost == Expression::Number(0.0);
+    let fights = match system.pool.lasts {
+        _ if trickles || is_free || spend.effects.iter().any(|effect| is_urgent(&effect.verb)) => return ALWAYS.into(),
+        Clock::Round | Clock::Fight => return ALWAYS.into(),
+        Clock::Day => "fights_before_rest",
+        Clock::Session => "fights_before_session",
+        Clock::Level | Clock::Adventure => "fights_left",
+    };
+    match spend.moments.iter().any(|moment| moment.is_roll()) {
+        true => format!("(decisive or disabling or stake >= 0.8 or points > {fights} + checks_left)"),
+        false => format!("points > {fights}"),
     }
 }
 
@@ -80,15 +102,20 @@ fn rule(spend: &str, conditions: &[&str]) -> Option<Rule> {
     Rule::parse(&text).ok().filter(|rule| rule.spend.text == spend)
 }
 
-pub fn suggestion(spend: &str, moments: &[Moment], effects: &[Effect]) -> Option<Rule> {
-    rule(spend, &[purpose(moments, effects).worthwhile])
+pub fn suggestion(spend: &Spend) -> Option<Rule> {
+    rule(&spend.name, &[purpose(spend).worthwhile])
+}
+
+/// The rule for a spend that has no effects yet; `None` where its name cannot open a rule.
+pub fn bare_rule(spend: &str) -> Option<Rule> {
+    rule(spend, &[])
 }
 
 /// Adds whichever of the four standard policies the system lacks.
 pub fn complete_policies(system: &mut System) {
-    let (mut eager, mut last_ditch) = (Vec::new(), Vec::new());
+    let (mut eager, mut careful, mut last_ditch) = (Vec::new(), Vec::new(), Vec::new());
     for spend in &system.spends {
-        let useful = purpose(&spend.moments, &spend.effects).useful;
+        let Purpose { useful, worthwhile } = purpose(spend);
         let danger = if spend.moments.contains(&Moment::WouldDie) {
             ALWAYS.into()
         } else if spend.moments.iter().any(|moment| moment.is_roll()) {
@@ -98,8 +125,11 @@ pub fn complete_policies(system: &mut System) {
         };
         eager.extend(rule(&spend.name, &[useful]));
         last_ditch.extend(rule(&spend.name, &[useful, &danger]));
+        // A rule that the file suggests is followed as it stands.
+        let is_made = suggestion(spend).as_ref() == Some(&spend.suggestion);
+        let thrifty = rule(&spend.name, &[worthwhile, &thrift(system, spend)]).filter(|_| is_made);
+        careful.push(thrifty.unwrap_or_else(|| spend.suggestion.clone()));
     }
-    let careful = system.spends.iter().map(|spend| spend.suggestion.clone()).collect();
     for (name, rules) in [("never", Vec::new()), ("eager", eager), ("careful", careful), ("last-ditch", last_ditch)] {
         if system.policies.iter().all(|policy| policy.name != name) {
             system.policies.push(Arc::new(Policy { name: name.into(), rules, built_in: true }));

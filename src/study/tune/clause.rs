@@ -66,12 +66,20 @@ fn alternatives(condition: &Expression) -> Vec<Vec<Test>> {
             let right = alternatives(right);
             alternatives(left).iter().flat_map(|left| right.iter().map(|right| [&left[..], right].concat())).collect()
         }
-        _ => {
-            let test = Threshold::read(condition).map_or_else(|| Test::Fixed(condition.to_string()), Test::Threshold);
-            return vec![vec![test]];
-        }
+        _ => return vec![vec![Test::of(condition)]],
     };
     if split.len() <= MOST_ALTERNATIVES { split } else { vec![vec![Test::Fixed(format!("({condition})"))]] }
+}
+
+impl Test {
+    fn of(condition: &Expression) -> Self {
+        Threshold::read(condition).map_or_else(|| Self::Fixed(condition.to_string()), Self::Threshold)
+    }
+
+    /// For a condition with no `and` or `or`.
+    pub fn parse(condition: &str) -> Option<Self> {
+        Expression::parse(condition).ok().as_ref().map(Self::of)
+    }
 }
 
 impl Threshold {

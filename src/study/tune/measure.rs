@@ -105,6 +105,7 @@ fn of_the_combatants(list: &mut List, plan: &Plan, side: Side) {
     let (allies, foes) = (of(side).count() as i64, of(side.other()).count() as i64);
     list.count("self.hp", 10, most(side, &hp), None);
     list.count("target.hp", 10, most(side.other(), &hp), None);
+    list.count("damage", 10, 2 * most(side.other(), &damage), Some(Operator::AtLeast));
     list.count("self.max_hp", 3, spread(side, &hp), None);
     list.count("self.damage", 4, spread(side, &damage), None);
     list.count("target.damage", 5, spread(side.other(), &damage), None);

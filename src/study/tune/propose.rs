@@ -22,7 +22,7 @@ pub struct Proposer<'a> {
 
 impl<'a> Proposer<'a> {
     /// Each with how often it is tried.
-    const MOVES: [(u64, Move<'a>); 12] = [
+    const MOVES: [(u64, Move<'a>); 13] = [
         (24, Self::shift_threshold),
         (14, Self::tilt_threshold),
         (18, Self::add_test),
@@ -30,6 +30,7 @@ impl<'a> Proposer<'a> {
         (3, Self::drop_test),
         (20, Self::add_clause),
         (10, Self::add_exception),
+        (8, Self::split),
         (3, Self::add_test_to_all),
         (3, Self::change_spend),
         (10, Self::change_amount),
@@ -163,6 +164,20 @@ impl<'a> Proposer<'a> {
         if self.one_in(2) { self.widen(&mut clause) } else { self.shift(&mut clause, topic) }?;
         if self.one_in(3) { self.shift(&mut clause, topic) } else { self.narrow(&mut clause, topic) }?;
         self.place(draft, clause)
+    }
+
+    /// A clause becomes two narrower ones. Often one is for points to spare, and the other for the last of them.
+    fn split(&mut self, draft: &Draft) -> Option<Edit> {
+        let at = self.below(draft.len());
+        let old = draft.get(at)?;
+        let topic = self.vocabulary.topic_of(old)?;
+        let (mut first, mut second) = (old.clone(), old.clone());
+        self.narrow(&mut first, topic)?;
+        match self.any(&topic.plenty).filter(|_| !self.one_in(3)) {
+            Some(plenty) => add(&mut second, plenty.clone()),
+            None => self.narrow(&mut second, topic)?,
+        }
+        Some(Edit { insertion: Some((at + 1, second)), ..Edit::swap(old, Some(first)) })
     }
 
     /// A point that one clause saves for later would be taken by the next, unless all hold back together.

@@ -13,9 +13,11 @@ use crate::files::InputError;
 use crate::scenario::Scenario;
 use crate::study::{Progress, Runner};
 
-/// At full effort a search stops at this many trials, or sooner at this many d20s.
-const TRIALS: f64 = 1e8;
-const D20S: f64 = 4e9;
+/// At full effort a search stops at this many trials, or sooner at this many d20s. An adventure has more to
+/// decide than one fight, so it gets more d20s, by the root of its fights.
+const TRIALS: f64 = 4e7;
+const D20S: f64 = 1.5e9;
+const MOST_FIGHTS: u64 = 6;
 const PILOT_TRIALS: u64 = 400;
 
 /// Edits raced in one generation, and how many reach its last heat.
@@ -56,10 +58,10 @@ pub fn best_policies(
     let import =
         |policies: &Policies| policies.iter().flat_map(|(at, policy)| vocabulary.import(*at, policy)).collect();
     let known: Vec<Draft> = known.iter().map(import).collect();
-    let alone = vocabulary.topics.iter().flat_map(|topic| &topic.openings).map(|opening| vec![opening.clone()]);
-    let starts = distinct(known.iter().cloned().chain(alone));
+    let starts = distinct(known.iter().cloned().chain(vocabulary.starts()));
 
-    let budget = (tuning.effort * TRIALS.min(D20S * pilot.trials as f64 / pilot.d20s.max(1) as f64)) as u64;
+    let d20s = D20S * (scenario.fights().clamp(1, MOST_FIGHTS) as f64).sqrt();
+    let budget = (tuning.effort * TRIALS.min(d20s * pilot.trials as f64 / pilot.d20s.max(1) as f64)) as u64;
     let proposer = Proposer::new(&vocabulary, scenario.seed);
     let mut search = Search { arena, proposer, meter, budget, price: 0.0 };
     let best = if vocabulary.topics.is_empty() { Draft::new() } else { search.run(starts, distinct(known))? };
@@ -103,13 +105,13 @@ impl Search<'_> {
 
     fn run(&mut self, starts: Vec<Draft>, known: Vec<Draft>) -> Result<Draft, InputError> {
         // Climbs from different starts end on different hills, so a search that can afford it tries several.
-        let climbs = (self.budget / 10_000_000).clamp(1, 4);
+        let climbs = (self.budget / 15_000_000).clamp(1, 4);
         let mut tops = Vec::new();
         for start in self.ranked(starts, self.share(3), climbs as usize)?.into_iter().take(climbs as usize) {
-            tops.push(self.climb(start, self.share(32) / climbs)?);
+            tops.push(self.climb(start, self.share(26) / climbs)?);
         }
         let top = self.best_of(tops, self.share(2))?;
-        let top = self.climb(top, self.share(50))?;
+        let top = self.climb(top, self.share(56))?;
         let top = self.best_of(distinct([top].into_iter().chain(known)), self.share(2))?;
         self.prune(top, self.share(10))
     }
@@ -135,7 +137,7 @@ impl Search<'_> {
 
     /// Generations grow, because what is left to gain gets smaller and takes more trials to see.
     fn climb(&mut self, start: Draft, budget: u64) -> Result<Draft, InputError> {
-        let generations = (budget.isqrt() / 130).clamp(3, 100);
+        let generations = (budget.isqrt() / 180).clamp(3, 100);
         let mut champion = self.arena.enter(start)?;
         let mut hopes = Vec::new();
         for generation in 0..generations {

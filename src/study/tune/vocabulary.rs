@@ -1,6 +1,6 @@
 //! What the search may say: the spends that can come up, and for each, what its player can see.
 
-use super::clause::{Clause, Draft};
+use super::clause::{Clause, Draft, Test};
 use super::field::Field;
 use super::measure::{Measure, measures};
 use crate::notation::{Expression, Rule, Word};
@@ -30,12 +30,23 @@ const AMOUNTS: &[&str] = &[
     "short + 2",
 ];
 
+/// Each with the measure that has to vary for it to mean anything. The best guess comes first.
+const PLENTY: &[(&str, &str)] = &[
+    ("fights_before_rest", "points >= fights_before_rest + 1"),
+    ("fights_left", "points >= fights_left + 1"),
+    ("fights_left", "fights_left <= 0"),
+    ("points", "points >= 2"),
+    ("points", "points >= 3"),
+];
+
 /// One spend that came up in trial play.
 pub struct Topic {
     /// Sensible rules for it, to start from. There is at least one.
     pub openings: Vec<Clause>,
     pub measures: Vec<Measure>,
     pub amounts: Vec<Option<String>>,
+    /// Ways to say that there are points to spare.
+    pub plenty: Vec<Test>,
 }
 
 pub struct Vocabulary<'a> {
@@ -74,11 +85,34 @@ impl<'a> Vocabulary<'a> {
             openings.push(bare);
         }
         let amounts = AMOUNTS.iter().filter(|amount| can_say(amount.to_string()));
+        let has = |name: &str| measures.iter().any(|measure| measure.text == name);
+        let plenty = PLENTY.iter().filter(|(needs, _)| has("points") && has(needs));
         Topic {
+            plenty: plenty.filter_map(|(_, condition)| Test::parse(condition)).collect(),
             openings,
             measures: measures.iter().filter(can_read).cloned().collect(),
             amounts: amounts.map(|amount| Some(amount.to_string())).chain([None]).collect(),
         }
+    }
+
+    /// Drafts that need no policy to copy: each spend alone, and every spend on a roll once enough hangs on it.
+    pub fn starts(&self) -> Vec<Draft> {
+        let openings = || self.topics.iter().flat_map(|topic| topic.openings.iter().map(move |it| (topic, it)));
+        let mut starts: Vec<Draft> = openings().map(|(_, opening)| vec![opening.clone()]).collect();
+        let narrowed = |clause: &Clause, test: Option<&Test>| {
+            let tests = clause.tests.iter().chain([test?]).cloned().collect();
+            Some(Clause { tests, ..clause.clone() }).filter(|clause| self.permits(clause))
+        };
+        for stake in ["stake >= 0.4", "stake >= 0.8"].map(Test::parse) {
+            let plain = || openings().filter(|(_, opening)| opening.tests.len() == 1);
+            let pressing: Draft = plain().filter_map(|(_, opening)| narrowed(opening, stake.as_ref())).collect();
+            for (topic, opening) in plain() {
+                let spare = narrowed(opening, topic.plenty.first());
+                starts.push(pressing.iter().cloned().chain(spare).collect());
+            }
+            starts.push(pressing);
+        }
+        starts
     }
 
     pub fn topic_of(&self, clause: &Clause) -> Option<&Topic> {

@@ -6,7 +6,7 @@ use crate::notation::{Expression, Rule, Word};
 use crate::scenario::limits;
 use crate::scenario::system::names::View;
 use crate::scenario::system::policy::check_rule;
-use crate::scenario::system::suggest::suggestion;
+use crate::scenario::system::suggest::{bare_rule, suggestion};
 use crate::scenario::system::{Earning, Kind, Moment, RollKind, Spend, System, Timing};
 
 pub const SPEND_KEYS: &[&str] = &[
@@ -46,7 +46,7 @@ pub(super) fn placeholder(entry: &Entry) -> Result<Spend, InputError> {
         limit_if: None,
         requires: None,
         effects: Vec::new(),
-        suggestion: suggestion(&entry.key, &[], &[]).ok_or_else(unusable)?,
+        suggestion: bare_rule(&entry.key).ok_or_else(unusable)?,
     })
 }
 
@@ -91,12 +91,13 @@ pub(super) fn read_spend(entry: &Entry, system: &System, problems: &Problems) ->
         limits: read_set(&fields, "limit", |node| node.choice("limit", limit_names.clone())),
         limit_if: fields.read("limit_if", |node| player.read(node)),
         requires: fields.read("requires", |node| player.read(node)),
-        suggestion: suggestion(&usual.name, &moments, &effects).unwrap_or(usual.suggestion),
+        suggestion: usual.suggestion,
         name: usual.name,
         effects,
         moments: moments.clone(),
     };
-    if let Some(rule) = fields.read("suggest", |node| read_suggestion(node, &spend, system, decided)) {
+    let written = fields.read("suggest", |node| read_suggestion(node, &spend, system, decided));
+    if let Some(rule) = written.or_else(|| suggestion(&spend)) {
         spend.suggestion = rule;
     }
     Ok(spend)
