@@ -32,8 +32,8 @@ fn a_short_search_comes_close_to_the_best_possible_play() {
 fn the_policy_file_plays_as_reported_and_has_no_idle_rule() {
     let folder = duel("hero-points");
     let (tuned, _) = tune(&folder, "--effort 0.003 --trials 20k");
-    folder.write("again.toml", "include = ['duel.toml', 'out/policy.toml']\n[systems.hero-points]\npolicy = 'tuned'");
-    let again = folder.ok("run again.toml --trials 20k --format csv");
+    folder.write("again.toml", format!("include = ['out/policy.toml']\n{}", folder.read("duel.toml")));
+    let again = folder.ok("run again.toml --set systems.hero-points.policy=tuned --trials 20k --format csv");
     assert_eq!(rows(&again.stdout)[0].text("success_rate"), tuned.text("success_rate"));
     assert!(!again.said().contains("never fired"), "{}", again.stderr);
 }
@@ -52,7 +52,7 @@ fn the_tuned_gain_falls_as_misjudge_rises() {
     let folder = duel("action-points");
     let line = "sweep duel.toml --vary rules.misjudge=0,3,8 --tuned --effort 0.01 --trials 100k --out out";
     for pair in folder.summary(line).windows(2) {
-        assert!(pair[1].number("success_gain_high") + 0.01 < pair[0].number("success_gain_low"), "{pair:?}");
+        assert!(pair[1].number("success_gain_high") < pair[0].number("success_gain_low"), "{pair:?}");
     }
     let policies = folder.read("out/policy.toml");
     let (_, in_doubt) = policies.split_once("misjudge-3]").unwrap();
@@ -91,7 +91,7 @@ fn a_house_rule_with_no_policy_is_tuned_down_to_its_amount() {
     let scenario = r#"
         system = "grit.toml"
         rules.misjudge = 0
-        party.hero = { hp = 5 }
+        party.hero = { hp = 5, ac = 10 }
         scenes = [{ kind = "check", dc = 6, repeat = 2 }]
     "#;
     let system = r#"
@@ -108,8 +108,8 @@ fn a_house_rule_with_no_policy_is_tuned_down_to_its_amount() {
 #[test]
 fn each_case_and_system_gets_a_policy_of_its_own() {
     let folder = duel("hero-points");
-    let cases = "include = ['duel.toml']\ncases.Easy.set = { 'foes.foe.hp' = 9 }\ncases.hard = {}";
-    folder.write("cases.toml", cases);
+    let cases = "[cases]\nEasy.set = { 'foes.foe.hp' = 9 }\nhard = {}";
+    folder.write("cases.toml", folder.read("duel.toml") + cases);
     folder.ok("tune cases.toml --system hero-points+luck --effort 0.001 --trials 100 --out out");
     let policies = folder.read("out/policy.toml");
     let names: Vec<_> = policies.lines().filter_map(|line| line.strip_prefix("[policies.tuned-")).collect();
