@@ -21,6 +21,7 @@ mod run;
 mod shards;
 mod shipped;
 mod solve;
+mod studies;
 mod support;
 mod sweep;
 mod tune;

@@ -126,7 +126,11 @@ impl<'a> Grid<'a> {
         let (planes, across) = (self.planes(caption), &self.across);
         let offsets: Vec<_> = match &self.second {
             Some(key) => {
-                let name = |at| if key.numbers.is_some() { key.setting(at) } else { key.axis.values[at].clone() };
+                // A number or a switch means nothing without its key.
+                let name = |at: usize| match &key.axis.values[at] {
+                    word if key.numbers.is_none() && word.parse::<bool>().is_err() => word.clone(),
+                    _ => key.setting(at),
+                };
                 key.some(Ink::ALL.len(), caption).into_iter().map(|at| (name(at), at * key.stride)).collect()
             }
             None => vec![(String::new(), 0)],
