@@ -157,7 +157,9 @@ impl Maker {
             });
             let amount = if spend.max_amount.is_some() { 1 + self.below(4) } else { 0 };
             let amount = if amount > 0 { amount.to_string() } else { String::new() };
-            rules.push(format!("'{} {amount} if {condition}'", spend.name));
+            // It is free, so an empty pool would not stop it. The built-in policies take it only for a point.
+            let guard = if spend.name == "forgo-critical" { "not pool_full and " } else { "" };
+            rules.push(format!("'{} {amount} if {guard}({condition})'", spend.name));
         }
         self.write(&format!("[policies.{name}]\nrules = [{}]", rules.join(", ")));
     }
