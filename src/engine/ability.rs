@@ -1,14 +1,15 @@
 //! Using an ability (B13).
 
+use super::attack::Heed;
 use super::dice::{DiceSource, Hand};
 use super::fighter::{Seat, flag};
 use super::ground::Chore;
 use super::lasting::{Boon, Source};
 use super::situation::{Changes, Situation, Stake};
-use super::targeting::Seats;
+use super::targeting::{Seats, keep_lowest};
 use super::turn::Actions;
 use super::{Event, Note, Trial, Watcher};
-use crate::plan::{AbilityPlan, DiceTable, Occasion, immunity_bit};
+use crate::plan::{AbilityPlan, DiceTable, Occasion, Swing, immunity_bit};
 use crate::scenario::system::Moment;
 use crate::scenario::{Action, Immunity, OnSave, Recipients, Save, SavingThrow, Side};
 
@@ -30,28 +31,35 @@ struct Casting<'p> {
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     /// Goes down the list, using each ability that fits in what is left of the turn.
     /// Returns the range of the first that was passed over for want of a target.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn use_abilities(&mut self, who: Seat, left: &mut Actions) -> Option<i32> {
         let mut out_of_range = None;
         let mut next = 0;
         while let Some((index, ability)) = self.world.next_usable(who, next) {
             next = index + 1;
             let action = ability.written.action;
-            if !left.allow(action) || !self.world.has_call_for(who, ability) || !self.world.can_go_on(who) {
-                continue;
-            }
-            let has_target = self.world.has_target_for(who, ability);
-            if !has_target && !self.would_pay_for(who, ability) {
-                continue;
-            }
-            if !has_target && !self.step_into_range(who, ability, left) {
-                out_of_range = out_of_range.or(Some(ability.written.range.unwrap_or(i32::MAX)));
-            } else if self.pay_ability_cost(who, ability) {
-                left.take(action);
-                self.use_ability(who, ability);
+            if left.allow(action) && self.world.has_call_for(who, ability) && self.world.can_go_on(who) {
+                out_of_range = out_of_range.or(self.try_ability(who, ability, left));
             }
         }
         out_of_range
+    }
+
+    /// Returns its range if it is passed over for want of a target.
+    #[inline(never)]
+    fn try_ability(&mut self, who: Seat, ability: &'p AbilityPlan, left: &mut Actions) -> Option<i32> {
+        let has_target = self.world.has_target_for(who, ability);
+        if !has_target && !self.would_pay_for(who, ability) {
+            return None;
+        }
+        if !has_target && !self.step_into_range(who, ability, left) {
+            return Some(ability.written.range.unwrap_or(i32::MAX));
+        }
+        if self.pay_ability_cost(who, ability) {
+            left.take(ability.written.action);
+            self.use_ability(who, ability);
+        }
+        None
     }
 
     /// Moves, if one move would bring a target into range and leave time for the ability.
@@ -99,13 +107,14 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     pub(super) fn use_ability(&mut self, caster: Seat, ability: &'p AbilityPlan) {
         let written = &ability.written;
         let hand = self.hand(caster);
-        let targets = match written.on {
+        let mut targets = Seats::new();
+        match written.on {
             Recipients::Enemies if self.world.over => return,
             Recipients::Enemies => {
-                self.choose_targets(caster, written.range.unwrap_or(i32::MAX), written.targets, hand)
+                self.choose_targets(caster, written.range.unwrap_or(i32::MAX), written.targets, hand, &mut targets)
             }
-            _ => self.choose_beneficiaries(caster, ability),
-        };
+            _ => self.choose_beneficiaries(caster, ability, &mut targets),
+        }
         self.note(caster, Note::Uses(&written.name));
         let is_spell = written.spell_level.is_some() && self.world.has_points;
         let mut casting =
@@ -125,21 +134,26 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 self.waste(&choice);
             }
         }
-        let after =
-            Situation { ability: Some(ability), targets: targets.len() as u32, ..Situation::at(Moment::AfterCast) };
-        if is_spell
-            && self.goes_ahead_with(caster, after)
+        if is_spell && self.world.wants(caster, Occasion::of(Moment::AfterCast)) {
+            self.offer_to_keep(caster, ability, targets.len() as u32);
+        }
+        self.take_granted();
+    }
+
+    #[inline(never)]
+    fn offer_to_keep(&mut self, caster: Seat, ability: &'p AbilityPlan, targets: u32) {
+        let after = Situation { ability: Some(ability), targets, ..Situation::at(Moment::AfterCast) };
+        if self.goes_ahead_with(caster, after)
             && let Some(store) = ability.uses
         {
             *self.world.used_mut(caster, store.place) = self.world.used(caster, store.place).saturating_sub(1);
             self.world.reopen_abilities(caster);
         }
-        self.take_granted();
     }
 
     /// Healing goes to the lowest shares of hit points; anything else to the user first.
-    fn choose_beneficiaries(&self, who: Seat, ability: &AbilityPlan) -> Seats {
-        let mut allies: Seats = self.world.beneficiaries(who, ability).collect();
+    fn choose_beneficiaries(&self, who: Seat, ability: &AbilityPlan, allies: &mut Seats) {
+        allies.extend(self.world.beneficiaries(who, ability));
         let need = |ally: Seat| {
             let fighter = &self.world[ally];
             if ability.heals() {
@@ -148,10 +162,10 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 i64::from(ally != who)
             }
         };
-        allies.keep_lowest(ability.written.targets, need);
-        allies
+        keep_lowest(allies, ability.written.targets, need);
     }
 
+    #[inline(never)]
     fn declare_spell(&mut self, casting: &Casting<'p>, targets: &[Seat]) -> Changes {
         let Casting { caster, ability, .. } = *casting;
         let first = targets.first().copied().unwrap_or(caster);
@@ -187,6 +201,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         }
     }
 
+    #[inline(never)]
     fn affect(&mut self, casting: &mut Casting<'p>, target: Seat, is_first: bool) {
         let Casting { caster, ability, .. } = *casting;
         let mut hand = Hand::new(casting.hand.next());
@@ -233,8 +248,22 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             }
             return Some((casting.damage.filter(|_| !immune).unwrap_or(0), false));
         };
+        self.land_attack(casting, swing, target, hand)
+    }
+
+    #[inline(never)]
+    fn land_attack(
+        &mut self,
+        casting: &Casting<'p>,
+        swing: &'p Swing,
+        target: Seat,
+        hand: Hand,
+    ) -> Option<(i32, bool)> {
+        let Casting { caster, ability, .. } = *casting;
+        let immune = self.world[target].immune & ability.energy != 0;
         let natural = self.dice.d20(hand.for_d20());
-        let blow = self.roll_to_hit(caster, target, swing, natural, hand, ability.written.condition.is_some())?;
+        let heed = Heed { noticed: false, disabling: ability.written.condition.is_some() };
+        let blow = self.roll_to_hit(caster, target, swing, natural, hand, heed)?;
         let deals = ability.damage.is_some() && !immune;
         let damage = if deals {
             self.blow_damage(caster, target, swing, blow, hand) + self.extra_levels(casting, false)
@@ -253,6 +282,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         (0..levels).map(|_| self.dice.total(self.spare.next(), dice, true)).sum()
     }
 
+    #[inline(never)]
     fn leave_effects(&mut self, casting: &Casting<'p>, target: Seat, mut hand: Hand) {
         let Casting { caster, ability, .. } = *casting;
         let written = &ability.written;

@@ -25,6 +25,10 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let mut ending = Ending::Passed;
         for (number, scene) in self.world.plan.scenes.iter().enumerate() {
             (self.world.scene, self.world.now) = (scene, OPENING);
+            if self.world.has_points && self.world.outlook != Self::outlook_in(scene) {
+                self.world.outlook = Self::outlook_in(scene);
+                self.world.refresh_side(Side::Party);
+            }
             let foes = if let Play::Fight(fight) = &scene.play { fight.foes.len() } else { 0 };
             self.spare = Hand::new(self.dice.start_scene(trial, number, self.world.plan.party_size + foes));
             self.watcher.see(Event::SceneBegan { scene: number });
@@ -52,7 +56,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         self.outcome = Outcome::default();
         let size = self.world.plan.party_size;
         self.world.fighters[..size].copy_from_slice(&self.world.fresh[..size]);
-        self.world.capped = false;
+        (self.world.capped, self.world.outlook) = (false, self.world.fresh_outlook);
         for team in &mut self.world.sides {
             (team.unseen, team.taken, team.listening) = (u64::MAX, 0, 0);
         }

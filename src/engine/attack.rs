@@ -23,6 +23,15 @@ pub mod branch {
     pub const MORE_DAMAGE: u64 = 4;
 }
 
+/// What is known about an attack's interest to holders.
+#[derive(Clone, Copy)]
+pub struct Heed {
+    /// Its die is known to draw someone's attention.
+    pub noticed: bool,
+    /// A condition hangs on it.
+    pub disabling: bool,
+}
+
 impl World<'_> {
     /// Whether any holder might spend or earn on this attack's die. If not, the spends that were possible are noted.
     #[inline(always)]
@@ -78,12 +87,11 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let world = &mut self.world;
         let throw = world.attack_throw(who, target, swing, self.dice.d20(hand.for_d20()));
         let unusual = world[who].flags & flag::UNUSUAL_ATTACKER | world[target].flags & flag::UNUSUAL_TARGET;
-        if !W::SKIMS
-            || unusual != 0
-            || throw.natural >= swing.eventful_from
-            || WARY && world.has_points && world.draws_attention(who, target, &throw)
-        {
-            return self.eventful_attack(who, target, swing, throw.natural, hand);
+        if !W::SKIMS || unusual != 0 || throw.natural >= swing.eventful_from {
+            return self.eventful_attack(who, target, swing, throw.natural, hand, false);
+        }
+        if WARY && world.has_points && world.draws_attention(who, target, &throw) {
+            return self.eventful_attack(who, target, swing, throw.natural, hand, true);
         }
         // What is left of `eventful_attack` when none of its special cases can arise. It takes no branch on the dice.
         self.watcher.see(Event::SkimmedRoll);
@@ -92,14 +100,17 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let damage = select_unpredictable(hit, higher(rolled, world.plan.rules.minimum_damage), 0);
         self.watcher.see(Event::Attacked { who: self.id(who), hit, damage });
         self.deal(who, target, damage, false);
+        if WARY {
+            self.take_granted();
+        }
     }
 
     #[inline(never)]
-    fn eventful_attack(&mut self, who: Seat, target: Seat, swing: &'p Swing, natural: i32, hand: Hand) {
+    fn eventful_attack(&mut self, who: Seat, target: Seat, swing: &'p Swing, natural: i32, hand: Hand, noticed: bool) {
         if let Some(ammunition) = swing.ammunition {
             *self.world.used_mut(who, ammunition.place) += 1;
         }
-        let blow = self.roll_to_hit(who, target, swing, natural, hand, false);
+        let blow = self.roll_to_hit(who, target, swing, natural, hand, Heed { noticed, disabling: false });
         let damage = blow.map_or(0, |blow| self.blow_damage(who, target, swing, blow, hand));
         let damage = self.soak(target, Some(who), damage);
         self.watcher.see(Event::Attacked { who: self.id(who), hit: blow.is_some(), damage });
@@ -118,17 +129,18 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         swing: &'p Swing,
         natural: i32,
         hand: Hand,
-        disabling: bool,
+        heed: Heed,
     ) -> Option<Blow> {
         let mut throw = self.world.attack_throw(who, target, swing, natural);
         if (self.world[who].flags | self.world[target].flags) & (flag::UNUSUAL_ATTACKER | flag::UNUSUAL_TARGET) != 0 {
             throw = self.world.hampered(who, target, swing, throw);
         }
         let mut roll = Situation::roll(RollKind::Attack, who, Some(target), throw);
-        (roll.stake, roll.disabling) = (Stake::Blow(swing), disabling);
+        (roll.stake, roll.disabling) = (Stake::Blow(swing), heed.disabling);
         roll.feinted = self.world[who].has(flag::FEINTED);
         self.world[who].set(flag::FEINTED, false);
-        let heeded = self.world.has_points && (!W::SKIMS || self.world.draws_attention(who, target, &throw));
+        let heeded =
+            heed.noticed || self.world.has_points && (!W::SKIMS || self.world.draws_attention(who, target, &throw));
         self.put_to_table(&mut roll, &swing.name, hand, heeded);
 
         let mut hit = roll.throw.succeeds();

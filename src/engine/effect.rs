@@ -5,7 +5,7 @@ use super::dice::{DiceSource, Hand};
 use super::facts::Asked;
 use super::fighter::{Seat, flag};
 use super::lasting::{Boon, Source};
-use super::situation::{Situation, Stake};
+use super::situation::{Changes, Situation, Stake};
 use super::{Note, Trial, Watcher};
 use crate::plan::{EffectPlan, Formula, Purse, immunity_bit, truth, whole};
 use crate::scenario::system::{Moment, Receiver, Restore, RollKind, Variable, Verb};
@@ -35,6 +35,12 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn applies(&mut self, condition: &Formula, spender: Spender<'p>, situation: &Situation<'p>) -> bool {
+        condition.always_holds() || truth(self.evaluate(condition, spender, situation))
+    }
+
+    #[inline(never)]
     fn evaluate_open(&mut self, formula: &Formula, spender: Spender<'p>, situation: &Situation<'p>) -> f64 {
         let Spender { holder, purse, amount, unneeded, .. } = spender;
         let asked = Asked { amount, unneeded, ..Asked::new(&self.world, holder, Some(purse), situation) };
@@ -51,26 +57,38 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     ) -> bool {
         let mut helped = false;
         for effect in effects {
-            if truth(self.evaluate(&effect.condition, spender, situation)) {
-                helped |= self.apply(effect, spender, situation);
+            if self.applies(&effect.condition, spender, situation) {
+                helped |= self.carry_out_one(effect, spender, situation);
             }
         }
         helped
     }
 
     #[inline(never)]
-    fn apply(&mut self, effect: &'p EffectPlan, spender: Spender<'p>, situation: &mut Situation<'p>) -> bool {
+    fn carry_out_one(&mut self, effect: &'p EffectPlan, spender: Spender<'p>, situation: &mut Situation<'p>) -> bool {
+        let mut changes = situation.changes;
+        let helped = self.apply(effect, spender, situation, &mut changes);
+        situation.changes = changes;
+        helped
+    }
+
+    #[inline(always)]
+    fn apply(
+        &mut self,
+        effect: &'p EffectPlan,
+        spender: Spender<'p>,
+        at: &Situation<'p>,
+        changes: &mut Changes,
+    ) -> bool {
         let Spender { holder, purse, .. } = spender;
-        let at = *situation;
-        let Some(receiver) = self.receiver(effect, holder, &at) else { return false };
-        let number = |trial: &mut Self, formula: &Formula| whole(trial.evaluate(formula, spender, &at));
+        let Some(receiver) = self.receiver(effect, holder, at) else { return false };
+        let number = |trial: &mut Self, formula: &Formula| whole(trial.evaluate(formula, spender, at));
         let optional =
             |trial: &mut Self, formula: &Option<Formula>| formula.as_ref().map(|formula| number(trial, formula));
         let bestow = |trial: &mut Self, boon, rounds: &Option<Formula>| {
             let rounds = optional(trial, rounds);
             trial.bestow(holder, receiver, Source::Spend(spender.spend), boon, rounds)
         };
-        let changes = &mut situation.changes;
         match &effect.verb {
             Verb::Add(_)
             | Verb::RaiseTarget(_)
@@ -79,25 +97,25 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             | Verb::Force(_)
             | Verb::Dodge(_) => false,
             Verb::MultiplyDamage { times, plus_dice } => {
-                let times = self.evaluate(times, spender, &at);
+                let times = self.evaluate(times, spender, at);
                 let times = if times.is_nan() { 1.0 } else { times.clamp(0.0, 100.0) };
                 if times < 1.0 || times.fract() != 0.0 {
                     changes.share = (changes.share * times as f32).min(100.0);
-                    return deals_damage(&at);
+                    return deals_damage(at);
                 }
                 let more = times as i32 - 1;
                 changes.more_multiples += more;
                 changes.more_plus_dice += more * i32::from(number(self, plus_dice) != 0);
-                more != 0 && deals_damage(&at)
+                more != 0 && deals_damage(at)
             }
             Verb::AddDamage(amount) => {
                 let amount = number(self, amount);
                 changes.more_damage += amount;
-                amount != 0 && deals_damage(&at)
+                amount != 0 && deals_damage(at)
             }
             Verb::Inflict { condition, rounds, dc, save } => {
                 let dc = number(self, dc);
-                self.victim_of(&at).is_some_and(|victim| {
+                self.victim_of(at).is_some_and(|victim| {
                     !self.resists(holder, victim, *condition, *save, dc) && {
                         let rounds = optional(self, rounds);
                         self.inflict(holder, victim, *condition, rounds)
@@ -154,7 +172,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 self.lose_vim(holder, amount);
                 false
             }
-            Verb::Grant(grant) => self.grant(receiver, *grant, self.world.opposite(receiver, &at)),
+            Verb::Grant(grant) => self.grant(receiver, *grant, self.world.opposite(receiver, at)),
             Verb::Restore { what, max_rank } => {
                 let max_rank = optional(self, max_rank).unwrap_or(i32::MAX);
                 self.restore(holder, *what, max_rank)
@@ -186,7 +204,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             // On a roll, the spend is judged by that roll.
             Verb::SureSaves { rounds } => bestow(self, Boon::Flag(flag::SURE_SAVES), rounds) && !at.has_roll(),
             Verb::Unlock(what) => self.unlock(holder, *what),
-            Verb::Manifest => self.manifest(holder, &at),
+            Verb::Manifest => self.manifest(holder, at),
         }
     }
 

@@ -46,8 +46,8 @@ pub mod flag {
 
     pub const CANNOT_ACT: u32 = DOWN | STUNNED | HELPLESS;
     pub const DISABLED: u32 = STUNNED | BLINDED | HELPLESS;
-    /// Without these, a turn is a full attack and nothing else.
-    pub const UNUSUAL_TURN: u32 = THINKS | CANNOT_ACT | LIMB_USELESS | LOW | UNDRAWN | AFAR;
+    /// Without these, a turn with an enemy in range is a full attack and nothing else.
+    pub const UNUSUAL_TURN: u32 = THINKS | CANNOT_ACT | LIMB_USELESS | LOW | UNDRAWN;
     /// Without these two, an attack is its roll against AC and its damage, and nothing else.
     pub const UNUSUAL_ATTACKER: u32 = BLINDED | LOW | LIMB_USELESS | ENCHANTED | HAS_PROPERTY | FEINTED | COUNTS_KILLS;
     pub const UNUSUAL_TARGET: u32 = RESISTS | LOW | HELPLESS | SOAKS;
@@ -103,6 +103,8 @@ pub struct Fighter<'p> {
     pub affordable: u64,
     /// The occasions at which one of its rules could fire, or it could earn.
     pub ruled: u64,
+    /// With more than this share of its hit points, it has no rule for the start of its turn.
+    pub turn_share: f32,
 
     pub profile: &'p Profile,
     /// A bit for each ability that it may be able to use. Cleared as that is found untrue, and set again by any refill.
@@ -153,6 +155,7 @@ impl<'p> Fighter<'p> {
             uncertain: [u64::MAX; 2],
             affordable: 0,
             ruled: 0,
+            turn_share: -1.0,
             profile,
             usable: profile.usable,
             initiative: 0,

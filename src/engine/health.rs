@@ -34,7 +34,7 @@ impl World<'_> {
     #[inline(always)]
     pub fn needs_second_wind(&self, who: Seat) -> bool {
         let fighter = &self[who];
-        (fighter.reserves > 0) & !fighter.has(flag::HAD_SECOND_WIND) & (fighter.hp <= fighter.max_hp / 4)
+        (fighter.reserves > 0) & !fighter.has(flag::HAD_SECOND_WIND) & (fighter.hp <= fighter.max_hp >> 2)
     }
 }
 

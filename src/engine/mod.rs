@@ -38,7 +38,7 @@ pub use outcome::Outcome;
 use self::dice::Hand;
 use self::fighter::Seat;
 use self::world::World;
-use crate::plan::Plan;
+use crate::plan::{Plan, ScenePlan, UNSETTLED};
 use crate::scenario::system::Grant;
 
 /// Plays trials of one plan, one after another, in the same memory.
@@ -62,7 +62,7 @@ pub struct Trial<'p, D, W> {
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     pub fn new(plan: &'p Plan, dice: D, watcher: W) -> Box<Self> {
         Box::new(Self {
-            world: World::new(plan),
+            world: World::new(plan, Self::outlook_in(&plan.scenes[0])),
             dice,
             watcher,
             outcome: Outcome::default(),
@@ -72,6 +72,11 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             granted: Vec::new(),
             steps: (0, 0),
         })
+    }
+
+    #[inline(always)]
+    fn outlook_in(scene: &ScenePlan) -> usize {
+        if W::SKIMS { scene.outlook } else { UNSETTLED }
     }
 
     /// The combatant's index in the plan's cast and labels.

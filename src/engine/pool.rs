@@ -4,8 +4,9 @@ use std::hint::select_unpredictable;
 
 use super::dice::DiceSource;
 use super::fighter::{SEATS, Seat, flag};
+use super::world::SYSTEMS;
 use super::{Event, Trial, Watcher, World};
-use crate::plan::{CLOSED, OPEN, Occasion, PLENTY, Purse, Slot};
+use crate::plan::{CLOSED, OPEN, Occasion, Purse, Slot, Stance};
 use crate::scenario::Side;
 use crate::scenario::system::Clock;
 
@@ -22,7 +23,7 @@ impl World<'_> {
 
     #[inline(always)]
     pub fn points(&self, who: Seat, purse: &Purse) -> i32 {
-        self.pools[self.pool_row(who, purse)][purse.system]
+        self.pools[self.pool_row(who, purse)][purse.system % SYSTEMS]
     }
 
     /// Returns whether the holder's interest had to be worked out again.
@@ -30,9 +31,9 @@ impl World<'_> {
     pub fn put_points(&mut self, who: Seat, purse: &Purse, points: i32) -> bool {
         let row = self.pool_row(who, purse);
         let before = std::mem::replace(&mut self.pools[row][purse.system], points);
-        let matters = before.min(PLENTY as i32) != points.min(PLENTY as i32);
+        let matters = purse.stances.tier(before) != purse.stances.tier(points);
         if matters && purse.shared {
-            self.seats(self[who].side).for_each(|holder| self.refresh_interest(holder));
+            self.refresh_side(self[who].side);
         } else if matters {
             self.refresh_interest(who);
         }
@@ -53,13 +54,21 @@ impl World<'_> {
             listening |= self.fresh_listening[usize::from(self[who].id)];
         }
         self.team_mut(side).listening = listening;
-        if self.plan.shares_pools {
-            self.seats(side).for_each(|who| self.refresh_interest(who));
+        if self.plan.shares_pools || self.outlook != self.fresh_outlook {
+            self.refresh_side(side);
+        }
+    }
+
+    pub fn refresh_side(&mut self, side: Side) {
+        for who in self.seats(side) {
+            if !self[who].profile.purses.is_empty() {
+                self.refresh_interest(who);
+            }
         }
     }
 
     pub fn party_points(&self) -> u64 {
-        let mut shared = [0; super::world::SYSTEMS];
+        let mut shared = [0; SYSTEMS];
         let mut own = 0;
         for who in self.seats(Side::Party) {
             for purse in &self[who].profile.purses {
@@ -78,7 +87,15 @@ impl World<'_> {
         let fighter = &mut self.fighters[usize::from(who)];
         let (side, pools) = (fighter.side, &self.pools);
         let team = &mut self.sides[side as usize];
-        team.listening |= fighter.take_interest(team.unseen, |purse| pools[pool_row(who, side, purse)][purse.system]);
+        let points = |purse: &Purse| pools[pool_row(who, side, purse)][purse.system];
+        team.listening |= fighter.take_interest(self.outlook, team.unseen, points);
+    }
+
+    #[cold]
+    pub fn learn_filter(&self, who: Seat, role: usize, need: i32) {
+        let (fighter, purse) = (&self[who], &self[who].profile.purses[0]);
+        let (station, points) = (fighter.profile.station(Occasion::ATTACKS[role]), self.points(who, purse));
+        fighter.filters[role].learn(station, purse.settled(self.outlook, points), need, self.plan.doubt, role == 0);
     }
 
     /// Whether a holder could spend or earn here, or could learn that a spend is possible.
@@ -87,6 +104,14 @@ impl World<'_> {
         let fighter = &self[who];
         let unseen = fighter.affordable & self.team(fighter.side).unseen;
         fighter.ruled & occasion.bit() != 0 || unseen != 0 && fighter.profile.station(occasion).spends & unseen != 0
+    }
+
+    /// Like `wants` at the start of a turn, where most rules wait for a wound.
+    #[inline(always)]
+    pub fn wants_turn_start(&self, who: Seat) -> bool {
+        let fighter = &self[who];
+        let unseen = fighter.affordable & self.team(fighter.side).unseen & fighter.profile.turn_spends;
+        (unseen != 0) | (fighter.hp as f32 <= fighter.turn_share * fighter.max_hp as f32)
     }
 
     /// Which turn of a clock it is for a holder.
@@ -119,20 +144,23 @@ impl World<'_> {
 impl super::fighter::Fighter<'_> {
     /// Notes where it is worth asking with these points in hand. Returns the occasions at which it has any offer.
     #[inline(always)]
-    pub fn take_interest(&mut self, unseen: u64, points: impl Fn(&Purse) -> i32) -> u64 {
-        let (mut offered, mut ruled, mut affordable, mut certain) = (0, 0, 0, [0; 2]);
-        for purse in &self.profile.purses {
-            let tier = (points(purse) as usize).min(PLENTY);
-            ruled |= purse.ruled[tier];
-            affordable |= purse.affordable[tier];
-            offered |= purse.offered[tier];
-            certain = [0, 1].map(|role| certain[role] | purse.certain[tier][role]);
+    pub fn take_interest(&mut self, outlook: usize, unseen: u64, points: impl Fn(&Purse) -> i32) -> u64 {
+        let profile = self.profile;
+        let Some((purse, others)) = profile.purses.split_first() else { return 0 };
+        let first = purse.stance(profile, outlook, points(purse));
+        let Stance { mut offered, mut ruled, mut affordable, mut certain, mut turn_share, .. } = *first;
+        for stance in others.iter().map(|purse| purse.stance(profile, outlook, points(purse))) {
+            ruled |= stance.ruled;
+            affordable |= stance.affordable;
+            offered |= stance.offered;
+            certain = [0, 1].map(|role| certain[role] | stance.certain[role]);
+            turn_share = turn_share.max(stance.turn_share);
         }
-        (self.ruled, self.affordable) = (ruled, affordable);
+        (self.ruled, self.affordable, self.turn_share) = (ruled, affordable, turn_share);
         let is_fresh = !self.has(flag::HAS_SPENT | flag::STUNNED | flag::HELPLESS);
         for (role, occasion) in Occasion::ATTACKS.into_iter().enumerate() {
             self.uncertain[role] = !(certain[role] * u64::from(is_fresh));
-            let usual = select_unpredictable(ruled & occasion.bit() != 0, &self.profile.filters[role], &CLOSED);
+            let usual = select_unpredictable(ruled & occasion.bit() != 0, &first.filters[role], &CLOSED);
             // Only asking can tell whether such a spend is possible.
             let in_doubt = affordable & self.profile.attack_spends[role] & self.uncertain[role] & unseen;
             self.filters[role] = select_unpredictable(in_doubt != 0, &OPEN, usual);

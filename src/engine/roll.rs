@@ -7,7 +7,7 @@ use super::fighter::Seat;
 use super::situation::{Situation, Stake};
 use super::spend::Choice;
 use super::{Event, Note, Trial, Watcher};
-use crate::plan::{OPEN, Occasion, Throw, roll_amount, truth, whole};
+use crate::plan::{OPEN, Occasion, Throw, roll_amount, whole};
 use crate::scenario::Side;
 use crate::scenario::system::{Moment, RollKind, Timing, Verb};
 
@@ -60,7 +60,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         self.watcher.see(Event::Rolled { who, kind: roll.kind, other, about, throw: roll.throw });
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn consult(&mut self, roll: &mut Situation<'p>, about: &'p str, hand: Hand) {
         roll.first_purchase = self.purchases.len();
         // Put back when the roll is settled, so that whether anyone was asked changes no later die.
@@ -71,17 +71,21 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             self.narrow_filter(roller, defender, Moment::OwnRoll, roll);
             self.narrow_filter(defender, roller, Moment::Attacked, roll);
         }
-        let (mut helper, mut hinderer, mut shown) = (None, None, false);
+        let (mut onlookers, mut shown) = ([None; 2], false);
         for &timing in &self.world.plan.timings {
             if timing != Timing::BeforeRoll && !std::mem::replace(&mut shown, true) {
                 self.show(roll, about);
             }
             self.ask_on_roll(roller, Moment::OwnRoll, timing, roll);
-            self.ask_onlookers(side, Moment::AllyRoll, timing, roll, &mut helper);
+            if self.world.plan.has_onlookers {
+                self.ask_onlookers(side, Moment::AllyRoll, timing, roll, &mut onlookers[0]);
+            }
             if let Some(defender) = defender.filter(|&defender| self.world[defender].can_act()) {
                 self.ask_on_roll(defender, Moment::Attacked, timing, roll);
             }
-            self.ask_onlookers(side.other(), Moment::EnemyRoll, timing, roll, &mut hinderer);
+            if self.world.plan.has_onlookers {
+                self.ask_onlookers(side.other(), Moment::EnemyRoll, timing, roll, &mut onlookers[1]);
+            }
         }
         if !shown {
             self.show(roll, about);
@@ -94,17 +98,14 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         if std::ptr::eq(self.world[holder].filters[role], &OPEN) {
             self.world.refresh_interest(holder);
         }
-        let (fighter, need) = (&self.world[holder], roll.throw.need() + self.world[enemy].error);
-        fighter.filters[role].learn(
-            fighter.profile.station(Occasion::ATTACKS[role]),
-            need,
-            self.world.plan.doubt,
-            role == 0,
-        );
+        let need = roll.throw.need() + self.world[enemy].error;
+        if self.world[holder].filters[role].is_unknown(need) {
+            self.world.learn_filter(holder, role, need);
+        }
     }
 
     /// Only one onlooker on each side spends on a roll: `spender`, once there is one.
-    #[inline(always)]
+    #[inline(never)]
     fn ask_onlookers(
         &mut self,
         side: Side,
@@ -143,21 +144,24 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             // A spend has one timing, so it cannot have been taken on this roll before.
             while let Some(choice) = self.world.choose(holder, menu, roll, done) {
                 done |= choice.offer.bit;
-                self.buy(choice, roll);
+                self.buy(&choice, roll);
+                if menu.takes_one {
+                    break;
+                }
             }
         }
         done != 0
     }
 
-    #[inline(always)]
-    fn buy(&mut self, choice: Choice<'p>, roll: &mut Situation<'p>) {
-        self.pay(&choice);
-        let Choice { holder, purse, offer, amount, .. } = choice;
+    #[inline(never)]
+    fn buy(&mut self, choice: &Choice<'p>, roll: &mut Situation<'p>) {
+        self.pay(choice);
+        let Choice { holder, purse, offer, amount, .. } = *choice;
         let spender = Spender { holder, purse, amount, unneeded: false, spend: offer.label };
         let wants_success = self.world[holder].side == self.world[roll.roller].side;
         let before = roll.throw;
         for effect in &offer.on_roll {
-            if !truth(self.evaluate(&effect.condition, spender, roll)) {
+            if !self.applies(&effect.condition, spender, roll) {
                 continue;
             }
             let number = match (roll_amount(&effect.verb), &effect.verb) {
@@ -177,10 +181,11 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         if offer.common.carry_to_confirm {
             roll.carried_bonus += roll.throw.modifier - before.modifier;
         }
-        self.purchases.push(Purchase { choice, before, after: roll.throw });
+        self.purchases.push(Purchase { choice: *choice, before, after: roll.throw });
     }
 
     /// The d20 of a dodge with its modifiers. It has no target number, so a player aims to beat an average attack.
+    #[inline(never)]
     fn dodge_roll(&mut self, who: Seat, attack: &Situation<'p>) -> i32 {
         let hand = Hand::new(self.spare.next());
         let target = (21 - attack.throw.need()).max(10) + 1;
@@ -213,8 +218,10 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             if !helped && unaided.succeeds() == lean.succeeds() {
                 lean = unaided;
             }
-            let unneeded = roll.succeeded() && roll.throw.without(&before, &after).succeeds();
-            self.follow_through(&choice, roll, helped, unneeded);
+            if !helped || !choice.offer.effects.is_empty() || !choice.offer.earnings.is_empty() {
+                let unneeded = roll.succeeded() && roll.throw.without(&before, &after).succeeds();
+                self.follow_through(&choice, roll, helped, unneeded);
+            }
         }
         self.purchases.truncate(roll.first_purchase);
         if self.world.plan.earns_on_rolls {
@@ -223,6 +230,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         self.spare = roll.outer_spare;
     }
 
+    #[inline(never)]
     fn collect_on_roll(&mut self, roll: &mut Situation<'p>) {
         let side = self.world[roll.roller].side;
         let attacked = roll.other.filter(|_| matches!(roll.kind, RollKind::Attack | RollKind::Confirm));

@@ -125,7 +125,7 @@ impl<'p> World<'p> {
 
     #[inline(always)]
     fn has_reached(&self, holder: Seat, (slot, most): (Slot, i32)) -> bool {
-        self.binds(slot) && self.count(holder, slot) >= most
+        self.count(holder, slot) >= most && self.binds(slot)
     }
 }
 
@@ -221,6 +221,9 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 self.follow_through(&choice, situation, false, false);
                 if is_between_actions {
                     self.take_granted();
+                }
+                if done & menu.spends == menu.spends {
+                    break;
                 }
             }
         }

@@ -1,47 +1,44 @@
 //! Whom to attack (B8).
 
+use arrayvec::ArrayVec;
+
 use super::dice::{DiceSource, Hand};
 use super::fighter::{SEATS, Seat, flag};
 use super::world::{lower, weakness};
 use super::{Trial, Watcher, World};
 use crate::scenario::{Side, Targeting};
 
-/// A list of seats that lives on the stack.
-pub struct Seats {
-    seats: [Seat; SEATS],
-    length: usize,
+pub type Seats = ArrayVec<Seat, SEATS>;
+
+/// Keeps the `count` with the lowest keys, lowest first.
+#[inline(always)]
+pub fn keep_lowest<K: Ord>(seats: &mut Seats, count: u32, key: impl Fn(Seat) -> K) {
+    seats.sort_unstable_by_key(|&seat| (key(seat), seat));
+    seats.truncate(count as usize);
 }
 
-impl FromIterator<Seat> for Seats {
-    #[inline(always)]
-    fn from_iter<I: IntoIterator<Item = Seat>>(seats: I) -> Self {
-        let mut list = Self { seats: [0; SEATS], length: 0 };
-        for seat in seats {
-            list.seats[list.length] = seat;
-            list.length += 1;
-        }
-        list
-    }
-}
-
-impl std::ops::Deref for Seats {
-    type Target = [Seat];
-
-    fn deref(&self) -> &[Seat] {
-        &self.seats[..self.length]
-    }
-}
-
-impl Seats {
-    /// Keeps the `count` with the lowest keys, lowest first.
-    #[inline(always)]
-    pub fn keep_lowest<K: Ord>(&mut self, count: u32, key: impl Fn(Seat) -> K) {
-        self.seats[..self.length].sort_unstable_by_key(|&seat| (key(seat), seat));
-        self.length = self.length.min(count as usize);
-    }
+/// The enemies at the head of the world's `shortlist`.
+#[derive(Clone, Copy)]
+struct InRange {
+    count: u8,
+    weakest: Seat,
 }
 
 impl World<'_> {
+    #[inline(always)]
+    fn list_in_range(&mut self, who: Seat, range: i32) -> Option<InRange> {
+        let (mut count, mut weakest) = (0_u8, i64::MAX);
+        let (here, enemies) = (self[who].position, &self.sides[self.enemy_side(who) as usize]);
+        for &seat in &enemies.list[..usize::from(enemies.standing as u8)] {
+            let enemy = &self.fighters[usize::from(seat)];
+            let in_range = (enemy.position - here).abs() <= range;
+            self.shortlist[usize::from(count)] = seat;
+            count += u8::from(in_range);
+            weakest = lower(weakest, weakness(enemy.hp, seat) + (i64::from(!in_range) << 48));
+        }
+        (count > 0 && !self.door_shut).then_some(InRange { count, weakest: weakest as Seat })
+    }
+
     /// The first enemy on its list of names that passes the test.
     pub fn first_named(&self, who: Seat, test: impl Fn(Seat) -> bool) -> Option<Seat> {
         let Targeting::Named(kinds) = &self[who].profile.written.target else { return None };
@@ -102,27 +99,33 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let fighter = &self.world[who];
         match (&fighter.profile.written.target, fighter.has(flag::AFAR)) {
             (Targeting::Weakest | Targeting::Random, false) => Some(self.usual_target(who, hand)),
-            (Targeting::Weakest | Targeting::Random, true) => self.usual_target_within(who, range, hand),
+            (Targeting::Weakest | Targeting::Random, true) => {
+                self.world.list_in_range(who, range).map(|in_range| self.pick_in_range(who, in_range, hand))
+            }
             _ => self.choose_among(who, hand, |world, enemy| world.can_strike(who, enemy, range)),
         }
     }
 
-    /// The weakest or a random enemy among those in range.
-    #[inline(never)]
-    fn usual_target_within(&mut self, who: Seat, range: i32, hand: Hand) -> Option<Seat> {
-        let world = &mut self.world;
-        let (mut count, mut weakest) = (0_u8, i64::MAX);
-        for enemy in world.seats(world.enemy_side(who)) {
-            let in_range = world[enemy].stands() & (world.distance(who, enemy) <= range);
-            world.shortlist[usize::from(count)] = enemy;
-            count += u8::from(in_range);
-            weakest = lower(weakest, weakness(world[enemy].hp, enemy) + (i64::from(!in_range) << 48));
-        }
-        let at_random = world[who].picks_at_random;
-        (count > 0 && !world.door_shut).then(|| {
-            let drawn = self.dice.below(hand.for_choice(), count.into(), at_random && count > 1);
-            if at_random { world.shortlist[usize::from(drawn as u8)] } else { weakest as Seat }
-        })
+    /// For an attacker with the usual targets: the one to hit and the dice to do it with, if any is in range.
+    #[inline(always)]
+    pub(super) fn aim<const WARY: bool>(&mut self, who: Seat, range: i32) -> Option<(Seat, Hand)> {
+        let in_range =
+            if WARY && self.world[who].has(flag::AFAR) { Some(self.world.list_in_range(who, range)?) } else { None };
+        let hand = self.hand(who);
+        Some((
+            match in_range {
+                Some(in_range) => self.pick_in_range(who, in_range, hand),
+                None => self.usual_target(who, hand),
+            },
+            hand,
+        ))
+    }
+
+    #[inline(always)]
+    fn pick_in_range(&mut self, who: Seat, InRange { count, weakest }: InRange, hand: Hand) -> Seat {
+        let at_random = self.world[who].picks_at_random;
+        let drawn = self.dice.below(hand.for_choice(), count.into(), at_random && count > 1);
+        std::hint::select_unpredictable(at_random, self.world.shortlist[usize::from(drawn as u8)], weakest)
     }
 
     #[inline(never)]
@@ -137,18 +140,16 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     }
 
     /// Up to `count` different enemies within range, the preferred first.
-    pub(super) fn choose_targets(&mut self, who: Seat, range: i32, count: u32, hand: Hand) -> Seats {
+    pub(super) fn choose_targets(&mut self, who: Seat, range: i32, count: u32, hand: Hand, targets: &mut Seats) {
         if count == 1 {
-            return self.choose_target(who, range, hand).into_iter().collect();
+            return targets.extend(self.choose_target(who, range, hand));
         }
         let world = &self.world;
-        let mut targets: Seats =
-            world.seats(world.enemy_side(who)).filter(|&it| world.can_strike(who, it, range)).collect();
+        targets.extend(world.seats(world.enemy_side(who)).filter(|&it| world.can_strike(who, it, range)));
         let by_chance = |enemy: Seat| (hand.branch(u64::from(enemy) + 16).next() >> 2) as i64 + i64::from(i32::MAX);
         if targets.len() > count as usize {
-            targets.keep_lowest(count, |enemy| world.preference(who, enemy).unwrap_or_else(|| by_chance(enemy)));
+            keep_lowest(targets, count, |enemy| world.preference(who, enemy).unwrap_or_else(|| by_chance(enemy)));
         }
-        targets
     }
 
     /// For someone who finishes the downed: its choice among all the living, if that falls on one who is helpless.

@@ -58,38 +58,38 @@ impl World<'_> {
         if WARY && self.plan.has_tactics && (fighter.usable != 0) | self.needs_second_wind(who) {
             return false;
         }
-        let mut unusual = u64::from(fighter.flags & flag::UNUSUAL_TURN);
         if WARY && self.plan.spends_on_turns {
-            let own = Occasion::of(Moment::TurnStart).bit() | Occasion::of(Moment::TurnEnd).bit();
-            unusual |= fighter.ruled & own
-                | fighter.affordable & fighter.profile.turn_spends & self.team(fighter.side).unseen
-                | self.team(fighter.side.other()).listening & Occasion::of(Moment::EnemyTurn).bit();
+            let is_watched = self.team(fighter.side.other()).listening & Occasion::of(Moment::EnemyTurn).bit() != 0;
+            return !(fighter.has(flag::UNUSUAL_TURN) | is_watched | self.wants_turn_start(who));
         }
-        unusual == 0
+        !fighter.has(flag::UNUSUAL_TURN)
     }
 }
 
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     #[inline(always)]
     pub(super) fn plain_turn<const WARY: bool>(&mut self, who: Seat) {
-        let fighter = &mut self.world[who];
-        fighter.flags &= !flag::FLAT_FOOTED;
-        let Some(first) = fighter.swings.first() else { return };
-        let hand = self.hand(who);
-        let target = self.usual_target(who, hand);
-        self.attack::<WARY>(who, target, first, hand);
-        if WARY {
-            self.take_granted();
+        self.world[who].flags &= !flag::FLAT_FOOTED;
+        if !self.attack_if_in_range::<WARY>(who, true) {
+            self.regular_turn(who);
+        } else if WARY && self.world.plan.spends_on_turns {
+            self.end_turn(who);
         }
+    }
+
+    /// For someone with nothing unusual about its turn. Returns false, having done nothing, if it has nobody to hit.
+    #[inline(always)]
+    fn attack_if_in_range<const WARY: bool>(&mut self, who: Seat, is_full_attack: bool) -> bool {
+        let Some(first) = self.world[who].swings.first() else { return false };
+        let Some((target, hand)) = self.aim::<WARY>(who, first.range) else { return false };
+        self.attack::<WARY>(who, target, first, hand);
         if let [_, rest @ ..] = self.world[who].swings
+            && is_full_attack
             && !rest.is_empty()
         {
             self.attack_with_each(who, rest);
         }
-        // What the turn has brought about may have given the holder something to decide.
-        if WARY && self.world.plan.spends_on_turns {
-            self.end_turn(who);
-        }
+        true
     }
 
     #[inline(never)]
@@ -151,7 +151,9 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
 
     #[inline(always)]
     fn start_turn(&mut self, who: Seat) {
-        self.offer_moment(who, Moment::TurnStart);
+        if self.world.plan.spends_on_turns && self.world.wants_turn_start(who) {
+            self.ask(who, &mut Situation::at(Moment::TurnStart), &mut 0);
+        }
     }
 
     #[inline(always)]
@@ -169,6 +171,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     }
 
     /// Stands up, then takes a second wind, or the first ability that fits, or else attacks.
+    #[inline(never)]
     pub(super) fn act(&mut self, who: Seat, mut left: Actions) {
         if !self.world.can_go_on(who) {
             return;
@@ -179,7 +182,18 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         if self.world.needs_second_wind(who) && left.take(Action::Standard) {
             return self.second_wind(who);
         }
-        let out_of_range = self.use_abilities(who, &mut left);
+        let out_of_range = if self.world[who].usable != 0 { self.use_abilities(who, &mut left) } else { None };
+        if !(left.moves || left.standard) {
+            return;
+        }
+        let is_ready = W::SKIMS && left.standard && !self.world.over && !self.world[who].has(flag::UNUSUAL_TURN);
+        if !(is_ready && self.attack_if_in_range::<true>(who, left.moves)) {
+            self.get_ready_and_attack(who, left, out_of_range);
+        }
+    }
+
+    #[inline(never)]
+    fn get_ready_and_attack(&mut self, who: Seat, mut left: Actions, out_of_range: Option<i32>) {
         if self.world[who].profile.written.finish_downed && left.allow(Action::Full) && self.finish_someone(who) {
             return;
         }
@@ -192,10 +206,8 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             self.do_chore(who, chore);
         }
         let swings = self.world.usable_swings(who);
-        if left.allow(Action::Full) {
-            self.attack_with_each(who, swings);
-        } else if left.standard {
-            self.attack_with_each(who, &swings[..swings.len().min(1)]);
+        if left.standard {
+            self.attack_with_each(who, if left.moves { swings } else { &swings[..swings.len().min(1)] });
         }
     }
 
@@ -209,7 +221,6 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 let hand = self.hand(who);
                 if let Some(target) = self.choose_target(who, swing.range, hand) {
                     self.attack::<true>(who, target, swing, hand);
-                    self.take_granted();
                 }
             }
         }
@@ -270,7 +281,6 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             Some(enemy) => {
                 let hand = self.hand(who);
                 self.attack::<true>(who, enemy, swing, hand);
-                self.take_granted();
             }
             None => self.attack_with_each(who, std::slice::from_ref(swing)),
         }

@@ -22,6 +22,9 @@ pub struct World<'p> {
     pub fresh: Vec<Fighter<'p>>,
     /// For each of those, the occasions at which it starts out with any offer.
     pub fresh_listening: Vec<u64>,
+    /// The outlook in which the cast starts out, and the one that holders' stances are for now.
+    pub fresh_outlook: usize,
+    pub outlook: usize,
     pub sides: [Team; 2],
     pub scene: &'p ScenePlan,
     /// Present from initiative until the last dying roll.
@@ -108,10 +111,10 @@ fn weakness_of(fighter: &Fighter, seat: Seat) -> i64 {
 }
 
 impl<'p> World<'p> {
-    pub fn new(plan: &'p Plan) -> Self {
+    pub fn new(plan: &'p Plan, outlook: usize) -> Self {
         let mut fresh: Vec<_> = plan.cast.iter().enumerate().map(|(id, profile)| Fighter::new(profile, id)).collect();
         let fresh_listening =
-            fresh.iter_mut().map(|fighter| fighter.take_interest(u64::MAX, |purse| purse.start)).collect();
+            fresh.iter_mut().map(|fighter| fighter.take_interest(outlook, u64::MAX, |purse| purse.start)).collect();
         let party = plan.party_size as Seat;
         let team = |seats| Team { seats, list: [0; SEATS], standing: 0, weakest: 0, listening: 0, unseen: 0, taken: 0 };
         let use_places = plan.cast.iter().map(|profile| profile.places).max().unwrap_or(0);
@@ -121,6 +124,8 @@ impl<'p> World<'p> {
             fighters: [fresh[0]; SEATS],
             fresh,
             fresh_listening,
+            fresh_outlook: outlook,
+            outlook,
             sides: [team(0..party), team(party..party)],
             scene: &plan.scenes[0],
             fight: None,

@@ -3,7 +3,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{Facts, Formula, Menu, Slot, Station, Throw, View};
+use super::{Facts, Formula, Menu, Settled, Slot, Station, Throw, View};
 use crate::scenario::system::{Timing, Variable};
 
 const LOWEST_NEED: i32 = -24;
@@ -40,16 +40,21 @@ impl Filter {
         self.0[Self::row(need)].load(Relaxed)
     }
 
+    /// Whether `learn` has anything to do.
     #[inline(always)]
-    pub fn learn(&self, station: &Station, need: i32, doubt: i32, wants_success: bool) {
-        if self.faces(need) == UNKNOWN && Self::row(need) < ROWS - 1 {
-            self.0[Self::row(need)].store(open_faces(station, need, doubt, wants_success), Relaxed);
-        }
+    pub fn is_unknown(&self, need: i32) -> bool {
+        self.faces(need) == UNKNOWN && Self::row(need) < ROWS - 1
+    }
+
+    pub fn learn(&self, station: &Station, settled: Settled, need: i32, doubt: i32, wants_success: bool) {
+        self.0[Self::row(need)].store(open_faces(station, settled, need, doubt, wants_success), Relaxed);
     }
 }
 
-#[cold]
-fn open_faces(station: &Station, need: i32, doubt: i32, wants_success: bool) -> u32 {
+fn open_faces(station: &Station, settled: Settled, need: i32, doubt: i32, wants_success: bool) -> u32 {
+    let may_fire = |menu: &Menu, view: &View| {
+        menu.shortlist(view).iter().any(|rule| settled.ceiling(menu, &rule.condition) >= 0.0)
+    };
     let open = |&natural: &i32| {
         let throw = Throw::new(natural, 0, need, true);
         let earns = |condition: &Formula| {
@@ -66,10 +71,6 @@ fn open_faces(station: &Station, need: i32, doubt: i32, wants_success: bool) -> 
         station.earnings.iter().any(|earning| earns(&earning.condition)) || station.menus.iter().any(spends)
     };
     (1..=20).filter(open).map(|natural| 1 << natural).sum()
-}
-
-fn may_fire(menu: &Menu, view: &View) -> bool {
-    !menu.shortlist(view).is_empty()
 }
 
 /// For effects that read nothing but the roll.

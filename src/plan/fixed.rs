@@ -7,7 +7,7 @@ use crate::scenario::{Ability, Borrowed, Combatant, Condition, Immunity, Posture
 /// What can happen anywhere in a scenario.
 pub struct Outlook {
     single_scene: bool,
-    has_distance: bool,
+    pub has_distance: bool,
     inflicted: Vec<Condition>,
     /// Whether a condition can hang on any attack roll.
     disabling_attacks: bool,
@@ -20,14 +20,15 @@ pub struct Outlook {
 impl Outlook {
     pub fn of(scenario: &Scenario) -> Self {
         let abilities = || scenario.party.iter().chain(&scenario.foes).flat_map(|combatant| &combatant.abilities);
-        let effects = scenario.systems.iter().flat_map(|system| &system.spends).flat_map(|spend| &spend.effects);
-        let by_spends = effects.clone().filter_map(|effect| match effect.verb {
+        let bought = scenario.systems.iter().flat_map(|system| &system.spends).flat_map(|spend| &spend.effects);
+        let earned = scenario.systems.iter().flat_map(|system| &system.earnings).flat_map(|earning| &earning.effects);
+        let mut effects = bought.chain(earned);
+        let by_systems = effects.clone().filter_map(|effect| match effect.verb {
             Verb::Inflict { condition, .. } => Some(condition),
             _ => None,
         });
-        let inflicted: Vec<_> = abilities().filter_map(|ability| ability.condition).chain(by_spends).collect();
-        let earned = scenario.systems.iter().flat_map(|system| &system.earnings).flat_map(|earning| &earning.effects);
-        let grants_immunity = effects.chain(earned).any(|effect| matches!(effect.verb, Verb::Immunity { .. }));
+        let inflicted: Vec<_> = abilities().filter_map(|ability| ability.condition).chain(by_systems).collect();
+        let grants_immunity = effects.any(|effect| matches!(effect.verb, Verb::Immunity { .. }));
         let apart = |kind: &SceneKind| matches!(kind, SceneKind::Fight(fight) if fight.distance > 0 || fight.door);
         Self {
             single_scene: scenario.scenes.iter().map(|scene| u64::from(scene.repeat)).sum::<u64>() == 1,
@@ -74,7 +75,7 @@ impl Fixed<'_> {
             FightsLeft | FightsBeforeRest | FightsBeforeSession | ChecksLeft => zero_if(outlook.single_scene),
             Gap => zero_if(!outlook.has_distance),
             NeedsMove => zero_if(!outlook.has_distance && self.is_always_ready()),
-            FoesHelpless => zero_if(self.side == Side::Party && !outlook.inflicted.contains(&Condition::Helpless)),
+            FoesHelpless => zero_if(!combatant.finish_downed && !outlook.inflicted.contains(&Condition::Helpless)),
             Disabling => zero_if(outlook.inflicted.is_empty()),
             SelfVim => zero_if(self.vim == 0),
             SelfReserves | ReservesSpent => zero_if(combatant.reserves == 0),

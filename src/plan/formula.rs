@@ -11,6 +11,8 @@ const LARGEST_AMOUNT: f64 = 1e6;
 
 /// A value of NaN stands for "no value", and fails every comparison.
 #[derive(Clone, Debug)]
+// A tag of its own is quicker to match on than one folded into a field.
+#[repr(u8)]
 pub enum Formula {
     Number(f64),
     Variable(Variable),
@@ -181,6 +183,31 @@ impl Formula {
             Self::Binary(operator, sides) => Self::binary(*operator, sides[0].knowing(known), sides[1].knowing(known)),
             Self::Call(function, _) => Self::call(*function, parts.by_ref().collect()),
             _ => self.clone(),
+        }
+    }
+
+    /// The value, if what is known decides it.
+    fn decided(&self, known: &dyn Fn(Variable) -> Option<f64>) -> Option<f64> {
+        let part = |index: usize| self.parts()[index].decided(known);
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Variable(name) => known(*name),
+            Self::Within(name, low, high) => known(*name).map(|value| (*low..=*high).contains(&value).into()),
+            Self::Not(_) => part(0).map(|value| (!truth(value)).into()),
+            Self::Binary(operator, _) => Some(operate(*operator, part(0)?, part(1)?)),
+            _ => None,
+        }
+    }
+
+    /// A value of `name` above which a condition cannot hold, given what is known; minus infinity if it never can.
+    pub(super) fn ceiling(&self, name: Variable, known: &dyn Fn(Variable) -> Option<f64>) -> f64 {
+        let parts = self.parts().iter().map(|part| part.ceiling(name, known));
+        match self {
+            Self::All(_) => parts.fold(f64::INFINITY, f64::min),
+            Self::Any(_) => parts.fold(f64::NEG_INFINITY, f64::max),
+            Self::Within(variable, _, high) if *variable == name => *high,
+            _ if self.decided(known).is_some_and(|value| !truth(value)) => f64::NEG_INFINITY,
+            _ => f64::INFINITY,
         }
     }
 

@@ -2,15 +2,17 @@
 
 use super::fixed::Fixed;
 use super::odds::reads_only_the_throw;
+use super::scene::Ahead;
+use super::stance::Stances;
 use super::translate::{Held, Shared, Translator};
 use super::{
-    Budget, EarningPlan, EffectPlan, Formula, Menu, Occasion, Offer, PLENTY, Purse, RulePlan, Slot, Station,
-    immunity_bit, roll_amount, whole,
+    Budget, EarningPlan, EffectPlan, Formula, Menu, Occasion, Offer, Purse, RulePlan, Slot, Station, immunity_bit,
+    roll_amount, whole,
 };
 use crate::notation::{Expression, Word};
 use crate::scenario::Immunity;
 use crate::scenario::system::{
-    Cost, Earning, Effect, Moment, Owner, Receiver, RollKind, Spend, Stage, Timing, Value, Variable, Verb,
+    Clock, Cost, Earning, Effect, Moment, Owner, Receiver, RollKind, Spend, Stage, Timing, Value, Variable, Verb,
 };
 
 /// Where a holding's spends and rules stand in the plan's lists.
@@ -47,37 +49,35 @@ impl HoldingPlanner<'_> {
     }
 
     /// Adds the holding to the combatant's stations.
-    pub fn plan(&mut self, stations: &mut [Station]) -> Purse {
+    pub fn plan(&mut self, stations: &mut [Station], aheads: &[Ahead]) -> Purse {
         let Held { system, holding, .. } = self.held;
         let own_cap = system.pool.cap.as_ref().map(|cap| self.translator().fixed(cap));
         let cap = own_cap.into_iter().chain(holding.cap).min().unwrap_or(MOST_POINTS).clamp(0, MOST_POINTS);
         let limits = (0..system.limits.len()).map(|limit| self.held.limit_slot(limit));
         let slots = limits.chain((0..system.counters.len()).map(|counter| self.held.counter_slot(counter))).collect();
-        let mut purse = Purse {
+        let purse = Purse {
             system: holding.system,
             start: holding.start.unwrap_or_else(|| self.translator().fixed(&system.pool.start)).clamp(0, cap),
             cap,
             shared: system.pool.owner == Owner::Side,
             slots,
-            ruled: [0; PLENTY + 1],
-            affordable: [0; PLENTY + 1],
-            offered: [0; PLENTY + 1],
-            certain: [[0; 2]; PLENTY + 1],
+            index: self.places.purse,
+            stances: Stances::new(aheads),
         };
         for &moment in Moment::ALL.iter().filter(|&&moment| moment != Moment::Spend) {
             if moment.is_roll() {
                 for &kind in RollKind::ALL {
-                    self.plan_occasion(moment, Some(kind), &mut purse, stations);
+                    self.plan_occasion(moment, Some(kind), purse.start, stations);
                 }
             } else {
-                self.plan_occasion(moment, None, &mut purse, stations);
+                self.plan_occasion(moment, None, purse.start, stations);
             }
         }
         purse
     }
 
-    fn plan_occasion(&mut self, moment: Moment, kind: Option<RollKind>, purse: &mut Purse, stations: &mut [Station]) {
-        let (fixed, start) = (self.fixed, purse.start);
+    fn plan_occasion(&mut self, moment: Moment, kind: Option<RollKind>, start: i32, stations: &mut [Station]) {
+        let fixed = self.fixed;
         let on_attack = move |name| kind.filter(|&kind| kind == RollKind::Attack).and_then(|_| fixed.on_attack(name));
         let known = move |name| match name {
             Variable::Start => Some(start.into()),
@@ -93,46 +93,16 @@ impl HoldingPlanner<'_> {
         let occasion = kind.map_or(Occasion::of(moment), |kind| Occasion::roll(moment, kind));
         let station = &mut stations[occasion.index()];
         for menu in Timing::ALL.iter().filter_map(|&timing| planner.menu(timing)).collect::<Vec<_>>() {
-            for (index, offer) in menu.offers.iter().enumerate() {
-                let ruled = menu.rules.iter().any(|rule| rule.offer == index);
-                for points in least_cost(offer).min(PLENTY)..=PLENTY {
-                    purse.affordable[points] |= offer.bit;
-                    purse.offered[points] |= occasion.bit();
-                    if let Some(role) = Occasion::ATTACKS.iter().position(|&attack| attack == occasion) {
-                        purse.certain[points][role] |= if is_certain(offer, points) { offer.bit } else { 0 };
-                    }
-                    purse.ruled[points] |= if ruled { occasion.bit() } else { 0 };
-                }
-            }
             station.spends |= menu.spends;
             station.menus.push(menu);
         }
         station.menus.sort_by_key(|menu| menu.timing);
         let here = |earning: &&Earning| earning.on == moment && kind.is_none_or(|kind| earning.rolls.contains(&kind));
-        for earning in self.held.system.earnings.iter().filter(here).filter_map(|earning| planner.earning(earning)) {
-            purse.ruled.iter_mut().chain(&mut purse.offered).for_each(|occasions| *occasions |= occasion.bit());
-            station.earnings.push(earning);
-        }
+        station.earnings.extend(self.held.system.earnings.iter().filter(here).filter_map(|it| planner.earning(it)));
     }
 }
 
 const MOST_POINTS: i32 = 1_000_000_000;
-
-fn least_cost(offer: &Offer) -> usize {
-    let least = offer.cost.knowing(&|name| (name == Variable::Amount).then_some(1.0));
-    least.constant().map_or(0, |cost| whole(cost).max(0) as usize)
-}
-
-/// Whether nothing but a limit that has been reached could rule a spend out, on a roll that no spend has touched.
-fn is_certain(offer: &Offer, points: usize) -> bool {
-    let untouched = |name| matches!(name, Variable::Rerolled | Variable::Taken).then_some(0.0);
-    offer.requires.knowing(&untouched).always_holds()
-        && offer.cost.constant().is_some_and(|cost| cost <= points as f64)
-        && offer.limits.iter().all(|(_, most)| *most > 0)
-        && offer.max_amount.is_none()
-        && !offer.only_lasting
-        && !offer.dodges
-}
 
 /// The names that an occasion settles by itself.
 fn known_at(name: Variable, moment: Moment, kind: Option<RollKind>) -> Option<f64> {
@@ -204,14 +174,17 @@ impl OccasionPlanner<'_> {
         };
         let limit_on_all = offers.first()?.limits.iter().copied().find(binds_all);
         for offer in &mut offers {
+            offer.work_out_prices();
             let is_plain = offer.requires.always_holds()
                 && offer.limits.len() == usize::from(limit_on_all.is_some())
                 && !(offer.max_amount.is_some() || offer.rerolls || offer.dodges || offer.only_lasting);
             offer.plain_price =
                 offer.cost.constant().filter(|cost| is_plain && !cost.is_nan()).map(|it| whole(it).max(0));
         }
+        let takes_one =
+            offers.len() == 1 || limit_on_all.is_some_and(|(slot, most)| most == 1 && slot.clock != Clock::Fight);
         let shortlists = Default::default();
-        Some(Menu { purse: self.places.purse, timing, offers, rules, spends, shortlists, limit_on_all })
+        Some(Menu { purse: self.places.purse, timing, offers, rules, spends, shortlists, limit_on_all, takes_one })
     }
 
     fn offer(&mut self, index: usize, spend: &Spend) -> Option<Offer> {
@@ -235,6 +208,8 @@ impl OccasionPlanner<'_> {
             label: self.places.first_spend_label + index,
             limits: spend.limits.iter().map(limit).collect(),
             plain_price: None,
+            least_cost: 0,
+            sure_price: None,
             cost: self.translator.formula(&spend.cost),
             limit_if: self.translator.condition(spend.limit_if.as_ref()),
             earnings: system.earnings.iter().filter(follows).filter_map(|earning| self.earning(earning)).collect(),

@@ -2,6 +2,7 @@
 
 use super::odds::OddsMemo;
 use super::shortlist::Shortlists;
+use super::stance::Stances;
 use super::{Formula, Slot};
 use crate::notation::Word;
 use crate::scenario::system::{Common, Cost, Moment, Receiver, RollKind, Timing, Verb};
@@ -18,6 +19,10 @@ impl Occasion {
     /// An own attack roll, and one against the holder.
     pub const ATTACKS: [Self; 2] =
         [Self::roll(Moment::OwnRoll, RollKind::Attack), Self::roll(Moment::Attacked, RollKind::Attack)];
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT as u8).map(Self)
+    }
 
     pub const fn roll(moment: Moment, kind: RollKind) -> Self {
         Self((moment as usize * Self::KINDS + kind as usize) as u8)
@@ -64,6 +69,8 @@ pub struct Menu {
     pub(super) shortlists: Shortlists,
     /// A limit that binds every one of the offers.
     pub limit_on_all: Option<(Slot, i32)>,
+    /// Whether taking one offer rules out the rest.
+    pub takes_one: bool,
     pub spends: u64,
 }
 
@@ -86,6 +93,10 @@ pub struct Offer {
     pub cost: Formula,
     /// Its price, where that is fixed and nothing but the menu's `limit_on_all` could rule it out.
     pub plain_price: Option<i32>,
+    /// No pool smaller than this can pay for it.
+    pub least_cost: usize,
+    /// Its price, where nothing but a limit that has been reached could rule it out on a roll that no spend has touched.
+    pub sure_price: Option<usize>,
     pub max_amount: Option<Formula>,
     pub requires: Formula,
     pub limits: Vec<(Slot, i32)>,
@@ -120,12 +131,11 @@ pub struct EarningPlan {
     pub effects: Vec<EffectPlan>,
 }
 
-/// Pools of this many points or more are taken to afford anything, until the price is looked at.
-pub const PLENTY: usize = 3;
-
 /// One combatant's share in one system's pool.
 #[derive(Debug)]
 pub struct Purse {
+    /// Its place among the profile's purses.
+    pub index: usize,
     pub system: usize,
     pub start: i32,
     pub cap: i32,
@@ -133,15 +143,7 @@ pub struct Purse {
     pub shared: bool,
     /// Its limits and counters, in the order of their slots' indices.
     pub slots: Vec<Slot>,
-    /// By points in hand: the occasions at which a rule could fire or something be earned.
-    pub ruled: [u64; PLENTY + 1],
-    /// By points in hand: the bits of the spends that could be paid for.
-    pub affordable: [u64; PLENTY + 1],
-    /// By points in hand: the occasions at which any of those is offered, and those in `ruled`.
-    pub offered: [u64; PLENTY + 1],
-    /// By points in hand: the bits of the spends that are sure to be possible, for someone who has spent nothing,
-    /// on an own attack roll and on one against the holder.
-    pub certain: [[u64; 2]; PLENTY + 1],
+    pub stances: Stances,
 }
 
 /// The prices of a budget turn (P1, P2).

@@ -13,6 +13,7 @@ mod odds;
 mod profile;
 mod scene;
 mod shortlist;
+mod stance;
 mod swing;
 mod throw;
 mod translate;
@@ -29,6 +30,7 @@ pub use menu::*;
 pub use odds::View;
 pub use profile::{Profile, immunity_bit};
 pub use scene::{CheckPlan, FightPlan, Play, ScenePlan};
+pub use stance::{Settled, Stance, UNSETTLED};
 pub use swing::{Ammunition, Extra, Swing};
 pub use throw::{Throw, roll_amount};
 
@@ -63,8 +65,9 @@ pub struct Plan {
     pub shares_pools: bool,
     pub spends_on_initiative: bool,
     pub earns_on_rolls: bool,
+    pub has_onlookers: bool,
     pub spends_on_turns: bool,
-    /// Whether anyone has abilities or Reserves.
+    /// Whether anyone has abilities or Reserves, or any fight has ground to cover.
     pub has_tactics: bool,
     /// Whether any foe goes for the weakest, or has a decision to make that could turn on who that is.
     pub foes_seek_weakest: bool,
@@ -77,6 +80,7 @@ struct Planner<'a> {
     outlook: fixed::Outlook,
     shared: translate::Shared,
     index: index::Index,
+    aheads: Vec<scene::Ahead>,
 }
 
 impl Planner<'_> {
@@ -93,16 +97,18 @@ impl Planner<'_> {
 impl Plan {
     pub fn new(scenario: &Scenario) -> Result<Self, InputError> {
         let outlook = fixed::Outlook::of(scenario);
-        let mut planner = Planner { scenario, outlook, shared: Default::default(), index: Default::default() };
         let party_copies: Vec<u32> = scenario.party.iter().map(|member| member.count).collect();
+        let party_size = party_copies.iter().sum::<u32>() as usize;
         let foe_copies = scene::most_copies(scenario);
-        let mut cast = planner.side(Side::Party, &party_copies, 0)?;
-        let party_size = cast.len();
-        cast.extend(planner.side(Side::Foes, &foe_copies, 0)?);
-
         let first_copy = |foe: usize| party_size + foe_copies[..foe].iter().sum::<u32>() as usize;
         let first_copies: Vec<usize> = (0..foe_copies.len()).map(first_copy).collect();
-        let (scenes, scene_labels) = scene::plan_scenes(scenario, &first_copies, &mut planner.shared);
+        let mut shared = Default::default();
+        let (mut scenes, scene_labels) = scene::plan_scenes(scenario, &first_copies, &mut shared);
+
+        let aheads = scene::number_outlooks(&mut scenes);
+        let mut planner = Planner { scenario, outlook, shared, index: Default::default(), aheads };
+        let mut cast = planner.side(Side::Party, &party_copies, 0)?;
+        cast.extend(planner.side(Side::Foes, &foe_copies, 0)?);
         let levels = 1..=scenes.last().map_or(0, |scene| scene.levels_gained() as i32);
         let later_levels = levels.map(|gained| planner.side(Side::Party, &party_copies, gained));
         let later_levels: Vec<_> = later_levels.collect::<Result<_, _>>()?;
@@ -138,9 +144,11 @@ impl Plan {
             rolls_hp: cast.iter().any(|profile| !profile.written.hp.terms.is_empty()),
             shares_pools: cast.iter().flat_map(|profile| &profile.purses).any(|purse| purse.shared),
             spends_on_initiative: at(rolls, &[RollKind::Initiative]).any(Station::is_used),
+            has_onlookers: at(&[Moment::AllyRoll, Moment::EnemyRoll], RollKind::ALL).any(Station::is_used),
             earns_on_rolls: at(rolls, RollKind::ALL).any(|station| !station.earnings.is_empty()),
             spends_on_turns: [Moment::TurnStart, Moment::TurnEnd, Moment::EnemyTurn].into_iter().any(is_used),
-            has_tactics: cast.iter().any(|profile| !profile.abilities.is_empty() || profile.written.reserves > 0),
+            has_tactics: planner.outlook.has_distance
+                || cast.iter().any(|profile| !profile.abilities.is_empty() || profile.written.reserves > 0),
             foes_seek_weakest: cast[party_size..].iter().any(|foe| {
                 foe.written.target != Targeting::Random || !foe.purses.is_empty() || !foe.abilities.is_empty()
             }),

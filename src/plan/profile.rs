@@ -5,9 +5,7 @@ use super::fixed::Fixed;
 use super::holding::HoldingPlanner;
 use super::swing::SwingPlanner;
 use super::translate::Translator;
-use super::{
-    AbilityPlan, Ammunition, Budget, DiceTable, Extra, Filter, Occasion, Planner, Purse, Station, Swing, Uses,
-};
+use super::{AbilityPlan, Ammunition, Budget, DiceTable, Extra, Occasion, Planner, Purse, Station, Swing, Uses};
 use crate::files::InputError;
 use crate::notation::{Energy, Word};
 use crate::scenario::system::Moment;
@@ -43,9 +41,7 @@ pub struct Profile {
     pub borrowing_level: u32,
     pub purses: Vec<Purse>,
     pub stations: Box<[Station; Occasion::COUNT]>,
-    /// For its own attack rolls, and for those against it.
-    pub filters: [Filter; 2],
-    /// The bits of its spends on those two kinds of roll, and of those at the start or end of its turn.
+    /// The bits of its spends on its own attack rolls, on those against it, and at the start of its turn.
     pub attack_spends: [u64; 2],
     pub turn_spends: u64,
     pub budget: Option<Budget>,
@@ -105,7 +101,7 @@ impl Planner<'_> {
         for (purse, holding) in written.holdings.iter().enumerate() {
             let (held, places) = self.index.place(scenario, side, holding, purse);
             let mut planner = HoldingPlanner { held, places, fixed: &fixed, known: &known, shared: &mut self.shared };
-            purses.push(planner.plan(&mut stations[..]));
+            purses.push(planner.plan(&mut stations[..], &self.aheads));
             budget = budget.or(planner.budget());
         }
 
@@ -124,7 +120,7 @@ impl Planner<'_> {
                 .enumerate()
                 .map(|(index, ability)| u64::from(ability.can_ever_be_used()) << index)
                 .sum(),
-            turn_spends: spends_at(Occasion::of(Moment::TurnStart)) | spends_at(Occasion::of(Moment::TurnEnd)),
+            turn_spends: spends_at(Occasion::of(Moment::TurnStart)),
             written: written.clone(),
             side,
             kind,
@@ -137,7 +133,6 @@ impl Planner<'_> {
             borrowing_level: ((fixed.level + 1) / 2).max(0) as u32,
             stores: book.stores,
             places: book.places,
-            filters: Default::default(),
             swings,
             abilities,
             immune,

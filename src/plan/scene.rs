@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::translate::Shared;
-use super::{DiceTable, SceneLabel};
+use super::{DiceTable, SceneLabel, UNSETTLED};
 use crate::notation::Word;
 use crate::scenario::system::Clock;
 use crate::scenario::{Award, Check, Fight, Scenario, SceneKind, Who};
@@ -15,6 +15,8 @@ pub struct ScenePlan {
     /// By [`Clock`]: how many times it has turned over between scenes, this one included.
     pub clocks: [u32; Clock::ALL.len()],
     pub ahead: Ahead,
+    /// The same for scenes with the same `ahead`: it picks each holder's stance.
+    pub outlook: usize,
 }
 
 impl ScenePlan {
@@ -24,7 +26,7 @@ impl ScenePlan {
 }
 
 /// What is still to come after a scene.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Ahead {
     pub fights: u32,
     pub fights_before_rest: u32,
@@ -89,6 +91,7 @@ pub fn plan_scenes(
                 play: play.clone(),
                 clocks: [number, number, days, sessions, levels, 0],
                 ahead: Ahead::default(),
+                outlook: UNSETTLED,
             });
             let name = if scene.repeat > 1 { format!("{name} {repeat}") } else { name.to_owned() };
             labels.push(SceneLabel { name, kind: kind.to_owned() });
@@ -110,6 +113,23 @@ pub fn plan_scenes(
         }
     }
     (plans, labels)
+}
+
+/// Numbers the scenes' outlooks from 1, and returns what lies ahead in each.
+pub fn number_outlooks(scenes: &mut [ScenePlan]) -> Vec<Ahead> {
+    /// Each takes memory for every holder, so the later scenes of a very long adventure go without.
+    const MOST: usize = 64;
+    let mut aheads = Vec::new();
+    for scene in scenes {
+        if aheads.last() != Some(&scene.ahead) {
+            if aheads.len() == MOST {
+                break;
+            }
+            aheads.push(scene.ahead);
+        }
+        scene.outlook = aheads.len();
+    }
+    aheads
 }
 
 fn plan_fight(fight: &Fight, first_copies: &[usize]) -> FightPlan {

@@ -15,6 +15,7 @@ pub struct Effect {
 
 /// `E` is an amount: text here, and a formula once planned. Where `rounds` is absent, the rest of the fight is meant.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Verb<E = Expression> {
     /// `add = N`: to the roll.
     Add(E),
