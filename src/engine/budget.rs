@@ -74,11 +74,13 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     pub(super) fn budget_turn(&mut self, who: Seat, budget: &'p Budget) {
         let goes_on = |trial: &Self| !trial.world.turn.ended && trial.world.can_go_on(who);
         while goes_on(self) {
+            let spent = self.world[who].spent;
             // A dedicated turn has no room for a feint or any other second kind of action.
             if !self.world.turn.dedicated {
                 self.offer_moment(who, Moment::BeforeAction);
             }
-            if !goes_on(self) || !self.budget_action(who, budget) {
+            // What was just paid for was an action itself, so the holder is asked again.
+            if !goes_on(self) || self.world[who].spent == spent && !self.budget_action(who, budget) {
                 break;
             }
             self.world.turn.actions += 1;

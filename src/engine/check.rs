@@ -56,8 +56,6 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         }
         if self.world.team(Side::Party).standing == 0 {
             self.bleed_out();
-            self.world.end_all_lasting();
-            return Ending::Lost;
         }
         for who in self.world.seats(Side::Party) {
             if self.world[who].health == Health::Dying {
@@ -66,6 +64,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         }
         self.world.end_all_lasting();
         match (passed, check.written.must_pass) {
+            _ if !self.world.members(Side::Party).any(|member| member.lives()) => Ending::Lost,
             (true, _) => Ending::Passed,
             (false, true) => Ending::Lost,
             (false, false) => Ending::Setback,

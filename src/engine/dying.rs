@@ -4,13 +4,24 @@ use super::dice::{DiceSource, Hand};
 use super::fighter::{Health, Seat};
 use super::situation::{Belief, Situation, Stake};
 use super::world::ROUND;
-use super::{Note, Trial, Watcher};
+use super::{Note, Trial, Watcher, World};
 use crate::plan::Throw;
 use crate::scenario::system::RollKind;
 use crate::scenario::{Dying, Save, Side, Stat};
 
 /// Someone who is still dying this many rounds after a loss is taken to live.
 const MOST_ROUNDS_DYING: u32 = 1000;
+
+impl World<'_> {
+    /// What a death save does beyond passing or failing: 1 if it wakes, and -1 if it fails twice over.
+    pub fn grade_of_death_save(&self, who: Seat, throw: Throw) -> i32 {
+        match self.plan.rules.dying {
+            Dying::ThreeFailures => i32::from(throw.succeeds() && throw.total() >= 20 && self[who].reserves > 0),
+            Dying::DeathSaves => i32::from(throw.natural == 20) - i32::from(throw.natural == 1 && !throw.succeeds()),
+            _ => 0,
+        }
+    }
+}
 
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     /// With nobody left to help, each goes on until dead, stable or awake.

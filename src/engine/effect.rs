@@ -18,8 +18,7 @@ pub struct Spender<'p> {
     pub purse: &'p Purse,
     pub amount: i32,
     pub unneeded: bool,
-    /// An index into the labels' spends; for an earning, none of them.
-    pub spend: usize,
+    pub source: Source,
 }
 
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
@@ -87,7 +86,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             |trial: &mut Self, formula: &Option<Formula>| formula.as_ref().map(|formula| number(trial, formula));
         let bestow = |trial: &mut Self, boon, rounds: &Option<Formula>| {
             let rounds = optional(trial, rounds);
-            trial.bestow(holder, receiver, Source::Spend(spender.spend), boon, rounds)
+            trial.bestow(holder, receiver, spender.source, boon, rounds)
         };
         match &effect.verb {
             Verb::Add(_)
@@ -139,7 +138,12 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 changes.caster_levels += number(self, levels);
                 at.ability.is_some_and(|spell| spell.spare_levels > 0)
             }
-            Verb::KeepUse | Verb::UseAbility | Verb::Survive | Verb::Act => {
+            Verb::Survive => {
+                self.cling_to_life(holder);
+                changes.goes_ahead = true;
+                true
+            }
+            Verb::KeepUse | Verb::UseAbility | Verb::Act => {
                 changes.goes_ahead = true;
                 true
             }

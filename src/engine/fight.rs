@@ -21,6 +21,9 @@ const SORTING_NETWORK: [(usize, usize); 19] = [
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     #[inline(always)]
     pub(super) fn fight(&mut self, fight: &'p FightPlan) -> Ending {
+        if self.world.team(Side::Party).standing == 0 {
+            return Ending::Lost;
+        }
         self.seat_foes(fight);
         self.roll_initiative();
         if self.world.has_points {
@@ -138,6 +141,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
 
     #[inline(never)]
     fn surprise_round(&mut self, surprised: Side) {
+        self.world.seats(surprised).for_each(|who| self.world[who].set(flag::SURPRISED, true));
         for place in 0..self.world.seated() {
             if self.world.over {
                 return;
@@ -150,6 +154,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             self.expire();
             let acts = self.world[who].side != surprised
                 || self.world[who].can_act() && self.goes_ahead(who, Moment::Surprised);
+            self.world[who].set(flag::SURPRISED, !acts);
             if acts || !self.world[who].stands() {
                 self.surprise_turn(who);
             } else {
@@ -224,6 +229,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             }
             let fighter = &mut self.world[who];
             fighter.set(flag::AFAR | flag::FEINTED | flag::WATCHING | flag::HAD_SECOND_WIND | flag::UNLINKED, false);
+            fighter.set(flag::SURPRISED, false);
             fighter.take_posture();
             if affected {
                 self.world.derive(who);

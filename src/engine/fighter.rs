@@ -43,6 +43,8 @@ pub mod flag {
     /// Has spends or earnings for when it is damaged, or for when it fells an enemy.
     pub const SOAKS: u32 = 1 << 21;
     pub const COUNTS_KILLS: u32 = 1 << 22;
+    /// Has no turn in the surprise round.
+    pub const SURPRISED: u32 = 1 << 23;
 
     pub const CANNOT_ACT: u32 = DOWN | STUNNED | HELPLESS;
     pub const DISABLED: u32 = STUNNED | BLINDED | HELPLESS;

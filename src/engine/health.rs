@@ -117,14 +117,20 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         if !self.world.has_points || !self.goes_ahead(who, Moment::WouldDie) {
             return self.die(who);
         }
+        match self.world[who].side {
+            // It was healed as well as saved.
+            side if self.world[who].hp > 0 => self.world.find_weakest(side),
+            // A foe that is down is gone, whatever saved its life.
+            Side::Foes => self.die(who),
+            Side::Party => self.stabilise(who),
+        }
+    }
+
+    /// Where someone who would die is left, before any healing that comes with it.
+    pub(super) fn cling_to_life(&mut self, who: Seat) {
         let hp = if self.world.plan.rules.dying == Dying::DeathSaves { 0 } else { -1 };
         (self.world[who].hp, self.world[who].vim) = (hp, 0);
         self.world.derive(who);
-        if self.world[who].side == Side::Foes {
-            // A foe that is down is gone, whatever saved its life.
-            return self.die(who);
-        }
-        self.stabilise(who);
     }
 
     #[inline(always)]

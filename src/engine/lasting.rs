@@ -22,12 +22,14 @@ pub struct Lasting {
     until: u32,
 }
 
-/// Two of a kind from one source don't stack: the longer stands.
+/// Two of a kind from one source don't stack: the stronger counts for as long as it lasts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Source {
     Any,
     Ability(usize),
     Spend(usize),
+    /// A system, and one of its earnings.
+    Earning(u8, u8),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +40,17 @@ pub enum Boon {
     Reduction(DamageReduction),
     Immunity(u32),
     Flag(u32),
+}
+
+impl Lasting {
+    fn outdoes(&self, other: &Self) -> bool {
+        let is_stronger = match (self.boon, other.boon) {
+            (Boon::Modifier(stat, by), Boon::Modifier(its, less)) => stat == its && (by.abs(), by) > (less.abs(), less),
+            (Boon::Enchantment(by), Boon::Enchantment(less)) => (by.abs(), by) > (less.abs(), less),
+            _ => false,
+        };
+        is_stronger && (self.on, self.source) == (other.on, other.source)
+    }
 }
 
 impl Fighter<'_> {
@@ -90,7 +103,8 @@ fn condition_flag(condition: Condition) -> u32 {
 
 impl World<'_> {
     pub fn derive(&mut self, who: Seat) {
-        let boons = self.lasting.iter().filter(|lasting| lasting.on == who).map(|lasting| lasting.boon);
+        let counts = |lasting: &&Lasting| lasting.on == who && !self.lasting.iter().any(|it| it.outdoes(lasting));
+        let boons = self.lasting.iter().filter(counts).map(|lasting| lasting.boon);
         let hindered = self.fighters[usize::from(who)].flags & flag::CANNOT_ACT;
         self.fighters[usize::from(who)].derive(boons);
         if hindered != self[who].flags & flag::CANNOT_ACT {
@@ -119,16 +133,16 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let until = rounds.map_or(u32::MAX, |rounds| {
             (world.turns_started(cause) + rounds as u32) * ROUND + u32::from(world[cause].place)
         });
-        let same_kind = |other: Boon| match (boon, other) {
-            (Boon::Modifier(stat, _), Boon::Modifier(other, _)) => stat == other,
-            (Boon::Enchantment(_), Boon::Enchantment(_)) | (Boon::Reduction(_), Boon::Reduction(_)) => true,
-            _ => boon == other,
+        let new = Lasting { on, source, boon, until };
+        let covers = |one: &Lasting, other: &Lasting| {
+            let is_same = (one.on, one.source, one.boon) == (other.on, other.source, other.boon);
+            one.until >= other.until && (is_same || one.outdoes(other))
         };
-        match world.lasting.iter_mut().find(|old| old.on == on && old.source == source && same_kind(old.boon)) {
-            Some(old) if old.until >= until => return false,
-            Some(old) => (old.boon, old.until) = (boon, until),
-            None => world.lasting.push(Lasting { on, source, boon, until }),
+        if world.lasting.iter().any(|old| covers(old, &new)) {
+            return false;
         }
+        world.lasting.retain(|old| !covers(&new, old));
+        world.lasting.push(new);
         world.alarm = world.alarm.min(until);
         world.derive(on);
         if let Boon::Modifier(stat, by) = boon {

@@ -117,7 +117,8 @@ impl World<'_> {
     /// Which turn of a clock it is for a holder.
     #[inline(always)]
     fn turn_of(&self, who: Seat, clock: Clock) -> u64 {
-        let within_scene = if clock == Clock::Round { self.turns_started(who) } else { 0 };
+        let turns = || self.turns_started(who).saturating_sub(self[who].has(flag::SURPRISED).into());
+        let within_scene = if clock == Clock::Round { turns() } else { 0 };
         u64::from(self.scene.clocks[clock as usize]) << 32 | u64::from(within_scene)
     }
 

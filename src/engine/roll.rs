@@ -4,6 +4,7 @@
 use super::dice::{DiceSource, Hand};
 use super::effect::Spender;
 use super::fighter::Seat;
+use super::lasting::Source;
 use super::situation::{Situation, Stake};
 use super::spend::Choice;
 use super::{Event, Note, Trial, Watcher};
@@ -157,7 +158,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     fn buy(&mut self, choice: &Choice<'p>, roll: &mut Situation<'p>) {
         self.pay(choice);
         let Choice { holder, purse, offer, amount, .. } = *choice;
-        let spender = Spender { holder, purse, amount, unneeded: false, spend: offer.label };
+        let spender = Spender { holder, purse, amount, unneeded: false, source: Source::Spend(offer.label) };
         let wants_success = self.world[holder].side == self.world[roll.roller].side;
         let before = roll.throw;
         for effect in &offer.on_roll {
@@ -214,7 +215,11 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 turned(confirm, confirm.with_target_moved(moved))
                     || wants_success && confirm.succeeds() && after.natural > before.natural
             });
-            let helped = !roll.foiled && (turned(lean, unaided) || turned_confirmation);
+            let grade = |throw| self.world.grade_of_death_save(roll.roller, throw);
+            let bettered = roll.kind == RollKind::DeathSave
+                && grade(lean) != grade(unaided)
+                && wants_success == (grade(lean) > grade(unaided));
+            let helped = !roll.foiled && (turned(lean, unaided) || turned_confirmation || bettered);
             if !helped && unaided.succeeds() == lean.succeeds() {
                 lean = unaided;
             }

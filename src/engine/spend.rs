@@ -3,6 +3,7 @@
 use super::dice::DiceSource;
 use super::facts::Asked;
 use super::fighter::{Seat, flag};
+use super::lasting::Source;
 use super::situation::Situation;
 use super::{Event, Trial, Watcher, World};
 use crate::plan::{EarningPlan, Formula, Menu, Occasion, Offer, Purse, Slot, truth, whole};
@@ -39,7 +40,7 @@ impl<'p> Asked<'_, 'p> {
             || offer.rerolls && situation.taken
             || offer.dodges && situation.feinted
             || !offer.requires.holds(self)
-            || offer.only_lasting && world.is_under(holder, super::lasting::Source::Spend(offer.label))
+            || offer.only_lasting && world.is_under(holder, Source::Spend(offer.label))
         {
             return None;
         }
@@ -166,7 +167,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         unneeded: bool,
     ) {
         let Choice { holder, purse, offer, amount, .. } = *choice;
-        let spender = super::effect::Spender { holder, purse, amount, unneeded, spend: offer.label };
+        let spender = super::effect::Spender { holder, purse, amount, unneeded, source: Source::Spend(offer.label) };
         if !(self.carry_out(&offer.effects, spender, situation) | helped) {
             if situation.moment == Moment::Cast && !offer.on_roll.is_empty() {
                 self.raised_dcs.push(*choice);
@@ -195,7 +196,8 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let done_before = *shared_done;
         for earning in earnings {
             let purse = &self.world[holder].profile.purses[earning.purse];
-            let spender = super::effect::Spender { holder, purse, amount: 0, unneeded: false, spend: usize::MAX };
+            let source = Source::Earning(purse.system as u8, earning.number);
+            let spender = super::effect::Spender { holder, purse, amount: 0, unneeded: false, source };
             if done_before >> purse.system & 1 == 0 && truth(self.evaluate(&earning.condition, spender, situation)) {
                 *shared_done |= u32::from(purse.shared) << purse.system;
                 self.carry_out(&earning.effects, spender, situation);

@@ -229,7 +229,8 @@ impl OccasionPlanner<'_> {
     fn earning(&mut self, earning: &Earning) -> Option<EarningPlan> {
         let condition = self.translator.condition(earning.condition.as_ref());
         let effects = self.effects(&earning.effects, |_| true);
-        (!condition.never_holds()).then_some(EarningPlan { purse: self.places.purse, condition, effects })
+        let number = self.held.system.earnings.iter().position(|other| std::ptr::eq(other, earning))? as u8;
+        (!condition.never_holds()).then_some(EarningPlan { number, purse: self.places.purse, condition, effects })
     }
 
     fn effects(&mut self, effects: &[Effect], wanted: impl Fn(&Verb) -> bool) -> Vec<EffectPlan> {

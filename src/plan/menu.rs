@@ -126,6 +126,8 @@ pub struct EffectPlan {
 
 #[derive(Debug)]
 pub struct EarningPlan {
+    /// Its place among its system's earnings.
+    pub number: u8,
     pub purse: usize,
     pub condition: Formula,
     pub effects: Vec<EffectPlan>,

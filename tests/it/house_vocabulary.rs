@@ -54,3 +54,26 @@ fn an_effect_can_go_to_an_ally_or_an_enemy() {
     // Friend to hero in round 1, then back and forth again in round 2.
     assert_eq!(at_turn_start("earn = 1, to = 'ally'").0.number("points_spent"), 3.0);
 }
+
+#[test]
+fn modifiers_from_two_sources_add_up_and_from_one_the_stronger_counts() {
+    let dealt = |earnings: &[&str]| {
+        let earning =
+            |by| format!("[[earnings]]\non = 'turn-start'\neffects = [{{ modify = 'damage', by = '{by}' }}]\n");
+        let earnings: String = earnings.iter().map(earning).collect();
+        let system = format!("moment = 'own-roll'\neffects = [{{ force = 'success' }}]\ncost = 0\n{earnings}");
+        let fighter = "--set party.hero.abilities.zap.uses=0 --set party.hero.attacks=fist+0(10/x1)";
+        play(&system, fighter).0.number("damage_dealt")
+    };
+    assert_eq!(dealt(&["2", "4"]), 16.0 + 16.0);
+    assert_eq!(dealt(&["round"]), 11.0 + 12.0);
+    assert_eq!(dealt(&["3 - round"]), 12.0 + 12.0);
+}
+
+#[test]
+fn healing_after_surviving_counts_from_minus_one() {
+    let system = "moment = 'would-die'\neffects = [{ survive = true }, { heal = 10 }]";
+    let (row, _) =
+        play(system, "--set foes.foe.abilities.zap.damage=70 --set rules.max_rounds=1 --set rules.massive_damage=off");
+    assert_eq!((row.number("party_hp_left"), row.number("damage_dealt"), row.number("death_rate")), (9.0 + 50.0, 3.0, 0.0));
+}

@@ -144,6 +144,7 @@ fn p6_every_three_dedicated_actions_give_a_fourth_and_nothing_is_left() {
     flurry.tells("2 2 2 2 10", story).with_points("20 14 8 2 0");
     playing("dedicate").with("scenes = [{ distance = 100 }]").tells("", "hero: dedicate, hero moves 65");
     playing("dedicate").with("scenes = [{ distance = 10 }]").tells("", "hero: dedicate, hero moves 5");
+    playing("dedicate; defend").tells("2", "hero: dedicate, hero misses");
     playing("dedicate; feint").tells("2", "hero: dedicate, hero misses");
 }
 
@@ -202,6 +203,9 @@ fn p8_overwatch_meets_an_enemy_who_moves_within_range() {
     watch
         .with("orc.hp = 6")
         .tells("10", "hero: overwatch, hero: reaction-attack, hero hits orc 6, orc dead, orc moves 20");
+    watch
+        .with("scenes = [{ distance = 30 }]")
+        .tells("2", "hero: overwatch, hero: reaction-attack, hero misses, orc moves 25");
     watch.playing("hold; reaction-attack").tells("", "hero: hold, orc moves 45");
 }
 
@@ -218,6 +222,8 @@ fn p9_a_feint_that_wins_denies_the_dodge_against_the_next_attack() {
 fn p9_recovery_takes_the_turn_and_restores_hit_points() {
     let hurt = playing("recover").orc_dealing(9).orc_first();
     hurt.tells("10", "orc hits hero 9, hero: recover, hero at 16").with_points("10 0");
+    hurt.with("hero.systems.action-budget.base = 20")
+        .tells("10", "orc hits hero 9, hero: recover, hero at 16, hero: recover, hero at 20");
     hurt.with("points.recovery = 20").tells("10", "orc hits hero 9, hero: recover, hero at 20");
     hurt.tells("2 2", "orc misses, hero misses");
 }

@@ -103,3 +103,11 @@ fn b15_hit_points_given_as_dice_are_rolled_for_each_trial_and_each_foe() {
     let told = rolled.tells("2d8=9 1d4+2=3 10 1d4+2=4 10", "hero hits orc 6, orc dead / hero hits orc 6");
     assert_eq!(told.outcome.hp_left, 9);
 }
+
+#[test]
+fn b15_a_check_that_may_be_failed_ends_nothing_while_anyone_lives() {
+    let won = |damage, after| hurt(damage, after).rolling_initiative().play("2").outcome.won;
+    assert!(won(20, "{ kind = 'long-rest' }"));
+    assert!(!won(20, "{}"), "nobody stands to fight");
+    assert!(!won(30, "{ kind = 'long-rest' }"), "the hero is dead");
+}

@@ -189,3 +189,18 @@ fn g8_an_award_gives_or_takes_points_between_0_and_the_cap() {
     award("points = 5").with("points.cap = 3").tells("", "-").leaving(6);
     award("points = 2, system = 'luck'").and("luck", "").tells("", "-").with_points("3").leaving(8);
 }
+
+#[test]
+fn g4_a_surprise_round_without_a_turn_gives_no_new_spend() {
+    let ambushed =
+        holding("hero-points", "guard").with("points.start = 9; scenes = [{ surprised = 'party' }]").facing(4);
+    ambushed.orc_first().rounds(2).tells("10 10", "hero: guard, orc misses, hero surprised | orc hits hero 4");
+}
+
+#[test]
+fn g6_a_death_save_raised_to_waking_is_not_wasted() {
+    let dying =
+        holding("willpower", "boost").with("rules.preset = '4e'; hero.reserves = 1; ally = {}; orc.target = 'first'");
+    let wasted = |dice| dying.facing(20).orc_first().play(dice).outcome.points_wasted;
+    assert_eq!((wasted("10 16"), wasted("10 15")), (0, 2));
+}
