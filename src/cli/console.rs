@@ -1,12 +1,12 @@
 //! Standard output and standard error. Colour follows `NO_COLOR` and pipes, and a closed pipe is no fault.
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use anstream::AutoStream;
 use anstyle::AnsiColor;
 
 use super::Failure;
-use crate::output::text;
+use crate::output::{page, text};
 
 /// For text with colour codes, which are stripped where they are not wanted.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
@@ -34,16 +34,27 @@ fn settle(written: io::Result<()>) -> Result<(), Failure> {
 pub fn error(message: &str) {
     let style = AnsiColor::Red.on_default().bold();
     for line in text::markup(message).lines() {
-        match line.strip_prefix("error:") {
-            Some(rest) => tell(&format!("{style}error:{style:#}{rest}")),
-            None => tell(line),
+        match (line.strip_prefix("error: "), line.split_once("help: ")) {
+            (Some(rest), _) => tell(&format!("{style}error:{style:#} {}", folded(rest, "error: ".len()))),
+            (None, Some((lead, rest))) if lead.trim_matches([' ', '=']).is_empty() => {
+                tell(&format!("{lead}help: {}", folded(rest, lead.len() + "help: ".len())));
+            }
+            _ => tell(line),
         }
     }
 }
 
 pub fn warn(warning: &str) {
     let style = AnsiColor::Yellow.on_default().bold();
-    tell(&format!("{style}warning:{style:#} {}", text::terminal(warning)));
+    tell(&format!("{style}warning:{style:#} {}", folded(&text::terminal(warning), "warning: ".len())));
+}
+
+/// Wrapped under its label on a terminal, and left whole in a log, where it may be searched for.
+fn folded(words: &str, indent: usize) -> String {
+    if !io::stderr().is_terminal() {
+        return words.to_owned();
+    }
+    page::wrap(words, page::WIDTH.saturating_sub(indent).max(20)).join(&format!("\n{:indent$}", ""))
 }
 
 pub fn note(note: &str) {

@@ -6,7 +6,7 @@ use super::attack_list::{self, Routine};
 use super::creature::Creature;
 use super::label::{Field, Group, Part};
 use super::numbers::feet;
-use super::record::Record;
+use super::record::{Entry, Record};
 use super::text::{DICE, count, cut, items, pattern};
 
 pub fn read(record: &mut Record, creature: &mut Creature) -> Result<(), String> {
@@ -29,7 +29,7 @@ pub fn read(record: &mut Record, creature: &mut Creature) -> Result<(), String> 
     let mut used: Option<Group> = None;
     for &group in &groups {
         let range = record.take(Field::Attack(Part::Range, group));
-        let text = join_parts(record, group)?;
+        let text = join_parts(record, group, creature)?;
         // A turn is spent either in melee or at range.
         let joins_in = used.is_some_and(|used| used.ranged == group.ranged) && !creature.fifth_edition;
         if !creature.is_harmless() && !joins_in {
@@ -65,7 +65,9 @@ fn set_range(routine: &mut Routine, range: Option<String>, creature: &mut Creatu
 }
 
 /// One group's columns, as a stat block would print them.
-fn join_parts(record: &mut Record, group: Group) -> Result<String, String> {
+fn join_parts(record: &mut Record, group: Group, creature: &mut Creature) -> Result<String, String> {
+    let is_line = |entry: &&Entry| entry.field == Field::Attack(Part::Line, group);
+    let is_plural = record.entries.iter().filter(is_line).any(|entry| entry.label.trim().ends_with(['s', 'S']));
     let mut take = |part| record.take(Field::Attack(part, group));
     let (line, mut name, mut bonus, mut times) = (take(Part::Line), take(Part::Name), take(Part::Bonus), None);
     match line {
@@ -73,7 +75,15 @@ fn join_parts(record: &mut Record, group: Group) -> Result<String, String> {
             return Ok(format!("{} {line}", name.unwrap_or_default()).trim().into());
         }
         Some(line) if bonus.is_some() && count(&line).is_some() => times = Some(line),
-        Some(line) if bonus.is_none() && pattern!(r"^[+\d/ -]+$").is_match(&line) => bonus = Some(line),
+        Some(line) if bonus.is_none() && pattern!(r"^[+\d/ -]+$").is_match(&line) => {
+            if is_plural && !line.starts_with(['+', '-']) {
+                return Err(format!("it has no bonus to hit: `{line}` under `Attacks` is taken for a count"));
+            }
+            bonus = Some(line);
+        }
+        Some(line) if pattern!(r"^[\d/ .-]+$").is_match(&line) => {
+            return Err(format!("its number of attacks, `{line}`, is not a whole number"));
+        }
         Some(line) => name = Some(format!("{} {line}", name.unwrap_or_default())),
         None => {}
     }
@@ -86,6 +96,12 @@ fn join_parts(record: &mut Record, group: Group) -> Result<String, String> {
     let Some(damage) = take(Part::Damage) else { return Ok(head.trim().into()) };
     let mut damage =
         pattern!(r"\b\d+ ?\((", DICE, r")\)|(", DICE, r") ?\(\d+\)").replace_all(&damage, "$1$2").into_owned();
+    if pattern!(r"^[^/(]*\d(?: ?\(| )[x×] ?\d\)?$").is_match(&damage) && !damage.contains("-20") {
+        creature.assume(
+            "attack",
+            format!("in `{damage}`, the last part is a critical's multiplier and not a number of attacks"),
+        );
+    }
     damage = pattern!(r" ?\(((?:1\d-20|[x×]\d)[^()]*)\)").replace(&damage, "/$1").into();
     if let Some(modifier) = take(Part::DamageBonus) {
         damage += &format!("{}{modifier}", if modifier.starts_with(['+', '-']) { "" } else { "+" });

@@ -4,19 +4,6 @@ use super::creature::{Creature, Strike};
 use super::text::{DICE, cut, items, pattern, trim};
 use crate::notation::{AttackLine, Dice, ExtraDice};
 
-/// These stat blocks give no ranges, so a weapon gets its usual increment. The first that its name holds counts.
-const RANGES: [(&str, i32); 10] = [
-    ("hand crossbow", 30),
-    ("heavy crossbow", 120),
-    ("crossbow", 80),
-    ("composite longbow", 110),
-    ("longbow", 100),
-    ("composite shortbow", 70),
-    ("shortbow", 60),
-    ("sling", 50),
-    ("blowgun", 20),
-    ("shuriken", 10),
-];
 const BONUSES: &str = r"[+-] ?\d+(?: ?/ ?[+-]? ?\d+)*";
 
 /// The attacks of one round, and notes on what the list held besides.
@@ -39,7 +26,7 @@ pub fn read(text: &str, ranged: bool) -> Result<Routine, String> {
         }
     }
     if !chosen.is_ranged() {
-        let shots = chosen.strikes.extract_if(.., |strike| !strike.line.ranged && usual_range(&strike.line).is_some());
+        let shots = chosen.strikes.extract_if(.., |strike| !strike.line.ranged && strike.line.usual_range().is_some());
         chosen.left_out.extend(shots.map(|strike| ("ranged attack", strike.line.to_string())));
     }
     Ok(chosen)
@@ -98,20 +85,15 @@ fn choices(text: &str) -> Vec<Vec<String>> {
     choices
 }
 
-fn usual_range(line: &AttackLine) -> Option<i32> {
-    let name = line.name.to_lowercase();
-    RANGES.iter().find(|(weapon, _)| name.contains(weapon)).map(|&(_, range)| range)
-}
-
 impl Routine {
     pub fn is_ranged(&self) -> bool {
-        self.strikes.iter().all(|strike| strike.line.ranged || strike.range.or(usual_range(&strike.line)).is_some())
+        self.strikes.iter().all(|strike| strike.line.ranged || strike.range.or(strike.line.usual_range()).is_some())
     }
 
     pub fn give_to(self, creature: &mut Creature) {
         for Strike { mut line, mut range } in self.strikes {
-            if range.is_none() && (line.ranged || usual_range(&line).is_some()) {
-                let feet = *range.insert(usual_range(&line).unwrap_or(AttackLine::USUAL_RANGE));
+            if range.is_none() && (line.ranged || line.usual_range().is_some()) {
+                let feet = *range.insert(line.usual_range().unwrap_or(AttackLine::USUAL_RANGE));
                 creature.assume("range", format!("{} reaches {feet} feet", line.name));
             }
             line.ranged = false;

@@ -81,7 +81,11 @@ fn read_hp(record: &mut Record, creature: &mut Creature) -> Result<(), String> {
         }
         _ => {
             let dice = Dice::parse(&text).ok().filter(|_| pattern!("^", DICE).is_match(&text));
-            (dice.ok_or_else(|| format!("its hit points, `{text}`, are neither a whole number nor dice"))?, "", "")
+            let why = match is_hit_dice {
+                true => format!("it has no hit points, and its hit dice, `{text}`, name no die, as `4d8+1` does"),
+                false => format!("its hit points, `{text}`, are neither a whole number nor dice"),
+            };
+            (dice.ok_or(why)?, "", "")
         }
     };
     if hp.max() < 1 {

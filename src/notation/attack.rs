@@ -14,6 +14,20 @@ words! {
     }
 }
 
+/// The usual range increments. The first that a weapon's name holds counts.
+const RANGES: [(&str, i32); 10] = [
+    ("hand crossbow", 30),
+    ("heavy crossbow", 120),
+    ("crossbow", 80),
+    ("composite longbow", 110),
+    ("longbow", 100),
+    ("composite shortbow", 70),
+    ("shortbow", 60),
+    ("sling", 50),
+    ("blowgun", 20),
+    ("shuriken", 10),
+];
+
 /// Dice that a critical does not multiply.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExtraDice {
@@ -66,6 +80,12 @@ impl AttackLine {
             multiplier: 2,
             plus: Vec::new(),
         }
+    }
+
+    /// Feet, where its name is that of a missile weapon.
+    pub fn usual_range(&self) -> Option<i32> {
+        let name = self.name.to_lowercase();
+        RANGES.iter().find(|(weapon, _)| name.contains(weapon)).map(|&(_, range)| range)
     }
 
     pub fn parse(text: &str) -> Result<Self, NotationError> {

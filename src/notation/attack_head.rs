@@ -5,6 +5,7 @@ use super::{AttackLine, Dice, NotationError, is_invisible, parse_number, plain};
 
 const HOW: &str = "write the name, the bonus with its sign, then the damage in brackets: `longsword +6 (1d8+4/19-20)`";
 const COUNTS: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+const JOINS: [&str; 3] = ["and", "or", "&"];
 /// After these, a number is a measure and not a count: `12 gauge shotgun`.
 const UNITS: [&str; 11] = ["foot", "feet", "ft", "ft.", "inch", "mm", "gauge", "lb", "lb.", "pound", "handed"];
 
@@ -33,9 +34,15 @@ pub fn read(cursor: &mut Cursor) -> Result<AttackLine, NotationError> {
     if words.len() > 1 && words[0].len() > 2 && Dice::parse(words[0]).is_ok_and(|dice| !dice.terms.is_empty()) {
         return Err(fail("the number of attacks cannot be rolled", "write a fixed number, as in `2 claws`"));
     }
+    let joins = |pair: &[&str]| is_signed(pair[0].trim_end_matches(',')) && JOINS.contains(&pair[1]);
+    let is_joined = words.windows(2).any(joins);
     line.count = take_count(&mut words).unwrap_or(1);
     let trailing = words.len() > 1 && words.last().is_some_and(|word| is_signed(word));
     line.magic = take_magic(&mut words).unwrap_or(0);
+    if is_joined || words.first().is_some_and(|word| JOINS.contains(word)) {
+        let help = r#"give each attack its own entry: ["bite +6 (1d6+4)", "2 claws +6 (1d4+4)"]"#;
+        return Err(fail("this looks like two attacks with one damage", help));
+    }
     // `sword +9 +4` lacks a slash; it is not a +9 sword.
     if has_stray_number(&words) || trailing && line.magic >= line.bonuses[0] {
         return Err(fail("this name holds a number that could be a count or a bonus", HOW));

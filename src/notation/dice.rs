@@ -58,6 +58,7 @@ impl Dice {
         let start = cursor.skip_spaces();
         let mut terms = Vec::new();
         let mut modifier = 0;
+        refuse_range(cursor)?;
         let mut next_sign = cursor.sign().or(Some(1));
         while let Some(sign) = next_sign {
             if let Some(term) = DiceTerm::read(cursor)? {
@@ -79,6 +80,18 @@ impl Dice {
         }
         Err(cursor.error_since(start, "this can total more than a million", "use fewer dice or a smaller number"))
     }
+}
+
+/// Older books print `2-16` for 2d8, and nobody writes it to mean -14.
+fn refuse_range(cursor: &Cursor) -> Result<(), NotationError> {
+    let mut ahead = *cursor;
+    let is_number =
+        |ahead: &mut Cursor| matches!(DiceTerm::read(&mut ahead.clone()), Ok(None)) && ahead.number().is_some();
+    if !(is_number(&mut ahead) && ahead.eat("-") && is_number(&mut ahead)) {
+        return Ok(());
+    }
+    let help = "write dice, such as `2d8` for 2-16, or one number; after --vary, a range is `2..16`";
+    Err(ahead.error_since(cursor.at, "this could be a range or a subtraction", help))
 }
 
 impl DiceTerm {

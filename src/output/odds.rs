@@ -51,6 +51,15 @@ pub fn json(odds: &Odds) -> Value {
     json!({ "command": "odds", "odds": rows, "left_out": odds.left_out })
 }
 
+/// Only what is certain shows as 0 or 100.
+fn whole_percent(chance: f64) -> String {
+    match 100.0 * chance {
+        1e-6..=0.5 => "<1".to_owned(),
+        99.5..99.999_999 => ">99".to_owned(),
+        percent => format!("{percent:.0}"),
+    }
+}
+
 pub fn page(odds: &Odds) -> Page {
     let percent = |chance: f64| format!("{:.1}%", 100.0 * chance);
     let lines = distinct(odds);
@@ -67,7 +76,7 @@ pub fn page(odds: &Odds) -> Page {
     }
 
     let row = |names: [String; 2], chances: &[f64]| {
-        names.into_iter().chain(SHOWN.map(|need| format!("{:.0}", 100.0 * at(chances, need)))).collect()
+        names.into_iter().chain(SHOWN.map(|need| whole_percent(at(chances, need)))).collect()
     };
     let header = ["Number needed on the die".to_owned(), "Cost".to_owned()];
     let mut table = Table {

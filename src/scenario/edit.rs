@@ -20,6 +20,12 @@ impl Override {
         Self { path: path.into(), value: value.to_string() }
     }
 
+    /// The system whose table it changes, folded.
+    pub fn system(&self) -> Option<String> {
+        let steps: Vec<String> = self.path.split('.').map(fold).collect();
+        steps.windows(2).find(|pair| pair[0] == "systems" && pair[1] != "*").map(|pair| pair[1].clone())
+    }
+
     pub fn parse(assignment: &str) -> Result<Self, InputError> {
         match assignment.split_once(outside_quotes('=')).map(|(path, value)| (path.trim(), value.trim())) {
             Some((path, value)) if !path.is_empty() && !value.is_empty() => Ok(Self::new(path, value)),

@@ -108,7 +108,11 @@ impl Systems<'_> {
         let own = self.from_files.iter().map(|system| system.name.as_str());
         let mut names: Vec<&str> = also.iter().copied().chain(built_in_names()).chain(own).collect();
         names.dedup();
-        node.error(format!("unknown system `{name}`"), suggest(name, names))
+        let help = match name.contains(',') {
+            true => "join systems that are in play together with `+`; to set them side by side, use `compare`".into(),
+            false => suggest(name, names),
+        };
+        node.error(format!("unknown system `{name}`"), help)
     }
 
     /// The system that a name means, in play or not. A house rule that only a flag brings in is found as `NAME.toml`.

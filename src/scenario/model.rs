@@ -24,6 +24,8 @@ pub struct Scenario {
     pub settings: Vec<Setting>,
     /// Things that are legal and probably not meant.
     pub warnings: Vec<String>,
+    /// The policies that the file writes, if nobody follows any and no expectation could.
+    pub idle_policies: Vec<String>,
     /// The file after includes, case and overrides, with the text of any system file: for the manifest.
     pub resolved: serde_json::Value,
 }

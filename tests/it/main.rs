@@ -20,6 +20,7 @@ mod rulings;
 mod run;
 mod shards;
 mod shipped;
+mod slips;
 mod solve;
 mod studies;
 mod support;

@@ -68,17 +68,18 @@ fn a_bad_grid_is_refused_before_any_trial() {
     assert!(refused("foes.foe.hp=1,2 --vary FOES.foe.hp=3").contains("varied twice"));
 }
 
-/// The most memory that a command ever holds, in megabytes, read from /proc while it runs.
+/// The most memory that a command holds, in megabytes, read from /proc while it runs. The program's own code is left
+/// out, since how much of it is paged in depends on the moment of the last look.
 #[cfg(target_os = "linux")]
 fn peak_memory(folder: &Folder, line: &str) -> f64 {
     let args: Vec<_> = line.split_whitespace().collect();
     let mut child = folder.command(&args).stdout(std::process::Stdio::null()).spawn().unwrap();
-    let mut peak = 0.0;
+    let mut peak: f64 = 0.0;
     while child.try_wait().unwrap().is_none() {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
         let kilobytes =
-            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
-        peak = kilobytes.unwrap_or(peak);
+            status.lines().find_map(|line| line.strip_prefix("RssAnon:")?.split_whitespace().next()?.parse().ok());
+        peak = peak.max(kilobytes.unwrap_or(0.0));
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
     assert!(child.wait().unwrap().success() && peak > 0.0);

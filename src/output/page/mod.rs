@@ -9,6 +9,7 @@ mod tuning;
 
 pub use layout::answer_page;
 pub(super) use layout::{evidence, legend, method};
+pub use terminal::{WIDTH, wrap};
 
 /// Blocks hold users' text as it is; each way of drawing them makes it safe.
 #[derive(Clone, Debug, Default)]

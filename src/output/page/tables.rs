@@ -66,7 +66,9 @@ pub fn sweep(axes: &[Axis], rows: &[Row]) -> Table {
     for row in rows {
         let figures = [Metric::SuccessRate, Metric::DeathRate, Metric::SuccessGain, Metric::DeathChange];
         let [spent, _, bonus, foe_hp] = price(row);
-        let cells = row.heading.values.iter().cloned().chain(figures.map(|metric| shown(row, metric)));
+        let mut values = row.heading.values.clone();
+        values[0] += if row.like_for_like() { "" } else { " *" };
+        let cells = values.into_iter().chain(figures.map(|metric| shown(row, metric)));
         table.rows.push(cells.chain([spent, bonus, foe_hp]).collect());
         table.bars.push(row.sure_figure(Metric::SuccessRate).value);
     }

@@ -8,7 +8,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::{Block, Page, Table};
 use crate::output::text;
 
-const WIDTH: usize = 100;
+pub const WIDTH: usize = 100;
 const GAP: usize = 2;
 /// Room for a figure with its `±`.
 const NARROW: usize = 14;
@@ -61,7 +61,7 @@ fn paragraph(out: &mut dyn Write, style: Style, bullet: &str, words: &str) -> io
 }
 
 /// Breaks at spaces, but not before a `±`, and inside a word only where it is longer than a line.
-fn wrap(words: &str, width: usize) -> Vec<String> {
+pub fn wrap(words: &str, width: usize) -> Vec<String> {
     let (mut lines, mut rest) = (Vec::new(), words);
     while rest.width() > width {
         let mut used = 0;

@@ -52,6 +52,10 @@ pub const KEYS: &[&str] = &[
 const HINTS: &[Hint] = &[
     (&["system", "include", "format"], "a key of the whole scenario goes before the first heading"),
     (&["name"], "a combatant's name is in its heading, as in `[foes.ogre]`"),
+    (
+        &["cr", "xp", "hd", "size", "type", "alignment", "notes"],
+        "this has no part in a fight: remove it, or put it in `about`",
+    ),
     (&["hit_points", "hitpoints", "health"], "did you mean `hp`?"),
     (&["armor_class", "armour_class", "armor", "armour"], "did you mean `ac`?"),
     (&["fort", "fortitude", "ref", "reflex", "will"], "write `saves = { fort = 2, ref = 1, will = 0 }`"),

@@ -8,7 +8,7 @@ use crate::scenario::library::Systems;
 use crate::scenario::system::names::View;
 use crate::scenario::system::policy::{WrittenPolicy, check_rule, spend_of};
 use crate::scenario::system::{Common, Holders, Holding, Policy, System, Timing, Value};
-use crate::scenario::{Side, limits};
+use crate::scenario::{Scenario, Side, limits};
 
 /// The keys that stand beside a system's parameters. The last is not for a combatant's own table.
 pub const KEYS: &[&str] = &["start", "cap", "allow", "policy", "foe_policy"];
@@ -47,6 +47,12 @@ impl<'a> Holdings<'a> {
     /// A policy that nobody follows may be meant for a system that a flag brings in, so its faults only warn.
     pub fn doubts(&self) -> Vec<String> {
         self.policies.iter().flat_map(|policy| policy.faults_under_all(&self.systems.all())).collect()
+    }
+
+    pub fn idle_policies(&self, scenario: &Scenario) -> Vec<String> {
+        let mut holdings = scenario.party.iter().chain(&scenario.foes).flat_map(|it| &it.holdings);
+        let is_idle = scenario.expectations.is_empty() && holdings.all(|holding| holding.policy.built_in);
+        self.policies.iter().filter(|_| is_idle).map(|written| written.policy.name.clone()).collect()
     }
 
     /// The holdings of one combatant.

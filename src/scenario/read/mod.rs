@@ -76,12 +76,14 @@ pub(super) fn scenario(file: &Node, context: &Context<'_>) -> Result<Scenario, I
         expectations: expect::read_all(&fields, context.cases),
         settings: Vec::new(),
         warnings: Vec::new(),
+        idle_policies: Vec::new(),
         resolved: serde_json::Value::Null,
     };
     problems.check()?;
     scenario.settings = settings::in_force(&scenario, file, &holdings);
     scenario.warnings = warnings::find(&scenario, &foes.idle(&context.named_foes));
     scenario.warnings.extend(holdings.doubts());
+    scenario.idle_policies = holdings.idle_policies(&scenario);
     scenario.resolved = resolved::as_json(&scenario, file);
     Ok(scenario)
 }

@@ -159,6 +159,8 @@ impl Reader<'_> {
         limits::at_most(count + size(self.party) as usize, most, "combatants in one fight", place)?;
         // With a name misspelt, that is the one thing to say.
         if count == 0 && listed.len() >= wanted {
+            let count = listed.first().and_then(|(foe, _)| self.foes.entries[*foe].node.get("count"));
+            let place = count.filter(|count| count.as_number() == Some(0.0)).map_or(place, |count| &count.place);
             return Err(place.error("this fight has no foes", self.how_to_get_foes(listed.is_empty())));
         }
         let mut fighters: Vec<(usize, u32)> = Vec::new();

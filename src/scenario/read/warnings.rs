@@ -1,5 +1,6 @@
 //! Things that are legal, and probably not meant.
 
+use crate::scenario::system::{Moment, Policy};
 use crate::scenario::{Ability, Check, Combatant, Recipients, Scenario, SceneKind, Who};
 
 /// `idle_foes` are those that the user wrote or changed, and that no fight names.
@@ -13,10 +14,13 @@ pub(super) fn find(scenario: &Scenario, idle_foes: &[&str]) -> Vec<String> {
     let everyone = || scenario.party.iter().chain(&scenario.foes);
     for combatant in everyone() {
         for ability in &combatant.abilities {
-            let doubt = doubt(ability, combatant);
+            let doubt = doubt(ability, combatant).map(str::to_owned).or_else(|| unpaid(ability, combatant, scenario));
             warnings
                 .extend(doubt.map(|doubt| format!("the ability `{}` of `{}` {doubt}", ability.name, combatant.name)));
         }
+    }
+    if scenario.scenes.iter().any(|scene| matches!(&scene.kind, SceneKind::Fight(fight) if fight.distance > 0)) {
+        warnings.extend(everyone().filter_map(bow_in_melee));
     }
     for (index, system) in scenario.systems.iter().enumerate() {
         if everyone().flat_map(|combatant| &combatant.holdings).all(|holding| holding.system != index) {
@@ -25,6 +29,31 @@ pub(super) fn find(scenario: &Scenario, idle_foes: &[&str]) -> Vec<String> {
         }
     }
     warnings
+}
+
+fn bow_in_melee(owner: &Combatant) -> Option<String> {
+    let attack = owner.attacks.iter().find(|attack| attack.range.is_none() && attack.line.usual_range().is_some())?;
+    let (line, feet) = (&attack.line, attack.line.usual_range()?);
+    Some(format!(
+        "the {} of `{}` has no range, so it is played as a melee weapon; write {{ line = \"{line}\", range = {feet} }}",
+        line.name, owner.name
+    ))
+}
+
+/// An ability with a cost is used only where a rule pays for it, which is easily left out of a policy of one's own.
+fn unpaid(ability: &Ability, owner: &Combatant, scenario: &Scenario) -> Option<String> {
+    let prices = ability.cost.as_ref()?;
+    let mut advice = None;
+    for holding in owner.holdings.iter().filter(|holding| prices.iter().any(|(system, _)| *system == holding.system)) {
+        let Policy { name, rules, built_in } = &*holding.policy;
+        for spend in scenario.systems[holding.system].spends.iter().filter(|it| it.moments.contains(&Moment::Ability)) {
+            if *built_in || rules.is_empty() || rules.iter().any(|rule| rule.spend.text == spend.name) {
+                return None;
+            }
+            advice = Some(format!("has a cost that no rule pays; add \"{}\" to the policy {name}", spend.name));
+        }
+    }
+    advice
 }
 
 fn unskilled(check: &Check, party: &[Combatant]) -> Option<String> {

@@ -142,7 +142,8 @@ impl Metric {
     pub(crate) fn parse(text: &str) -> Result<Self, InputError> {
         Self::from_word(text).ok_or_else(|| {
             let words: Vec<_> = Self::ALL.iter().map(|metric| metric.word()).collect();
-            let help = match nearest(text, words.iter().copied()) {
+            let meant = crate::notation::fold(text).replace("win", "success").replace("victory", "success");
+            let help = match nearest(&meant, words.iter().copied()) {
                 Some(word) => format!("did you mean `{word}`?"),
                 None => format!("the figures are {}", words.join(", ")),
             };

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::probe::Probe;
 use crate::files::InputError;
+use crate::notation::fold;
 use crate::scenario::{Expectation, Override, Scenario};
 use crate::study::{Estimate, Metric, Request};
 
@@ -95,7 +96,8 @@ fn add(
     };
     let mut probe = Probe::new(request, request.variant("", case, &set), against.clone(), cap);
     let (scenario, _) = probe.prepare()?;
-    if let Some((problem, help)) = unprovable(figure, min, max).or_else(|| pointless(figure, &scenario, &against)) {
+    let fault = unprovable(figure, min, max).or_else(|| pointless(figure, &scenario, &against));
+    if let Some((problem, help)) = fault.or_else(|| idle_setting(&set, &scenario).filter(|_| against.is_none())) {
         return Err(InputError::plain(format!("{place}: {problem}"), help));
     }
 
@@ -136,6 +138,16 @@ fn unprovable(figure: Figure, min: Option<f64>, max: Option<f64>) -> Option<(Str
     let problem =
         format!("sampling can never prove `{bound}` for {figure}: the next trial could always be the exception");
     Some((problem, format!("leave it a little room, such as {instead}")))
+}
+
+/// The gate would be testing something other than what was written.
+fn idle_setting(set: &[Override], scenario: &Scenario) -> Option<(String, String)> {
+    let is_idle = |name: &String| scenario.systems.iter().all(|system| fold(&system.name) != *name);
+    let (setting, name) = set.iter().find_map(|setting| Some((setting, setting.system().filter(is_idle)?)))?;
+    Some((
+        format!("{} changes nothing, since {name} is not in play", setting.path),
+        format!("add `system = \"{name}\"` to `set`"),
+    ))
 }
 
 /// A gain with nothing to gain from would pass any upper bound for ever, and nobody would notice.

@@ -16,6 +16,7 @@ pub struct Facts {
     pub seed: u64,
     pub settings: Vec<SettingInForce>,
     pub warnings: Vec<String>,
+    pub idle_policies: Vec<String>,
     /// Systems whose usual pool is meant to last longer than this scenario, each with how long.
     pub long_pools: Vec<(String, String)>,
     pub fights: u64,
@@ -75,6 +76,7 @@ impl Facts {
             seed: scenario.seed,
             settings: scenario.settings.iter().map(SettingInForce::from).collect(),
             warnings: scenario.warnings.clone(),
+            idle_policies: scenario.idle_policies.clone(),
             long_pools: long.map(|(_, system)| (system.name.clone(), system.pool.lasts.word().to_owned())).collect(),
             fights: scenario.fights(),
             linked_spends: scenario.systems.iter().flat_map(|system| links(system)).collect(),

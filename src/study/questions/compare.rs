@@ -163,7 +163,7 @@ pub fn conclude(rows: &[Row], conclusion: &mut Conclusion) {
     let Conclusion { order, findings, .. } = conclusion;
     let (fair, apart): (Vec<usize>, Vec<usize>) =
         order.iter().filter(|&&index| rows[index].has_points()).partition(|&&index| rows[index].like_for_like());
-    findings.extend(verdict(rows, &fair));
+    findings.extend(verdict(rows, &fair, |index| rows[index].heading.name.clone()));
     if let Some(worth) = fair.first().and_then(|&best| worth(&rows[best])) {
         findings.insert(1, worth);
     }
@@ -176,8 +176,7 @@ pub fn conclude(rows: &[Row], conclusion: &mut Conclusion) {
 }
 
 /// Who is best, who saves most lives, and which neighbours are too close to tell. `ranked` is best first.
-pub(super) fn verdict(rows: &[Row], ranked: &[usize]) -> Vec<String> {
-    let name = |index: usize| rows[index].heading.name.as_str();
+pub(super) fn verdict(rows: &[Row], ranked: &[usize], name: impl Fn(usize) -> String) -> Vec<String> {
     let tied = |a: usize, b: usize| Change::between(rows, a, b).success.holds(0.0);
     let Some(&best) = ranked.first() else { return Vec::new() };
     let (gain, gains) = (rows[best].sure_figure(Metric::SuccessGain), run::gains(&rows[best]));

@@ -3,6 +3,7 @@
 mod axis;
 mod compare;
 mod fairness;
+mod idle;
 mod question;
 mod request;
 mod rulings;
@@ -37,5 +38,6 @@ pub(super) fn conclude(answer: &mut Answer) {
     if question.kind == Kind::Sweep {
         answer.warnings.extend(sweep::idle_keys(&question.axes, rows));
     }
+    answer.warnings.extend(idle::warnings(question, rows));
     answer.notes = fairness::notes(answer);
 }

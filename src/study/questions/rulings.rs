@@ -54,6 +54,7 @@ pub fn conclude(rows: &[Row], conclusion: &mut Conclusion) {
             let effects = phrase::effects(change.success, change.death);
             format!("{} matters most: it {effects}.", rows[*index].heading.name)
         }
+        None if changes.is_empty() => "There is no ruling or assumption to try here.".to_owned(),
         None => "No ruling or assumption clearly moves success or deaths here.".to_owned(),
     });
     findings.push(format!(

@@ -236,12 +236,22 @@ impl<'a> Search<'a> {
 
 pub fn conclude(axis: &Axis, solutions: &[Solution], conclusion: &mut Conclusion) {
     let Some(solution) = solutions.iter().find(|solution| solution.case == conclusion.case) else { return };
-    let Solution { metric, target, value, nearest: (nearest, figure), .. } = solution;
-    let shown = Metric::parse(metric).map_or_else(|_| phrase::mean(*figure), |metric| phrase::figure(metric, *figure));
+    let Solution { metric, target, value, nearest: (nearest, figure), tried, .. } = solution;
+    let shown = |figure| Metric::parse(metric).map_or_else(|_| phrase::mean(figure), |it| phrase::figure(it, figure));
     let path = &axis.path;
-    conclusion.findings.push(format!("{metric} reaches {target} at {path} = {}.", phrase::mean(*value)));
-    conclusion.findings.push(match figure.holds(*target) {
-        true => format!("Use {nearest}, which gives {shown}."),
-        false => format!("The figure moves in steps, and the nearest it comes is {shown}, at {nearest}."),
+    let sides = tried.windows(2).find(|pair| (pair[0].0..=pair[1].0).contains(&value.value));
+    conclusion.findings.extend(match sides.filter(|_| !figure.holds(*target)) {
+        Some(&[(low, before), (high, after)]) => [
+            format!(
+                "{metric} steps past {target} between {path} = {low} and {high}, from {} to {}.",
+                shown(before),
+                shown(after)
+            ),
+            format!("The nearest it comes is {}, at {nearest}.", shown(*figure)),
+        ],
+        _ => [
+            format!("{metric} reaches {target} at {path} = {}.", phrase::mean(*value)),
+            format!("Use {nearest}, which gives {}.", shown(*figure)),
+        ],
     });
 }

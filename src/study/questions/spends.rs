@@ -51,13 +51,22 @@ pub fn conclude(rows: &[Row], conclusion: &mut Conclusion) {
         conclusion.order.extend(alone.iter().flat_map(|&part| [part, part + 1]));
 
         alone.retain(|&part| rows[part].spend_was_possible());
-        conclusion.findings.extend(compare::verdict(rows, &alone));
-        let missed = alone.iter().map(|&part| (part + 1, Change::between(rows, part + 1, index)));
-        if let Some((part, change)) = missed.min_by(|a, b| a.1.success.value.total_cmp(&b.1.success.value))
-            && let (Role::Without { spend, .. }, true) = (&rows[part].heading.role, change.success.high < 0.0)
-        {
-            let (whole, effects) = (&rows[index].heading.name, phrase::effects(change.success, change.death));
-            conclusion.findings.push(format!("{whole} would miss {spend} most: leaving it out {effects}."));
+        let whole = &rows[index].heading.name;
+        let spend = |part: usize| rows[part].heading.name.strip_prefix(&format!("{whole} only ")).unwrap_or_default();
+        let mut verdict = compare::verdict(rows, &alone, |part| format!("{} alone", spend(part))).into_iter();
+        conclusion.findings.extend(verdict.next().map(|first| format!("{whole}: {first}")).into_iter().chain(verdict));
+
+        let loss = |part: usize| Change::between(rows, part + 1, index);
+        alone.sort_by(|&a, &b| loss(a).success.value.total_cmp(&loss(b).success.value));
+        if let Some(&part) = alone.first().filter(|&&part| loss(part).success.high < 0.0) {
+            let level =
+                alone[1..].iter().filter(|&&other| Change::between(rows, other + 1, part + 1).success.holds(0.0));
+            let rivals = phrase::list(level.map(|&other| spend(other)));
+            let doubt = if rivals.is_empty() { rivals } else { format!(", though not clearly more than {rivals}") };
+            let effects = phrase::effects(loss(part).success, loss(part).death);
+            conclusion
+                .findings
+                .push(format!("{whole} would miss {} most{doubt}: leaving it out {effects}.", spend(part)));
         }
     }
     if conclusion.findings.is_empty() {

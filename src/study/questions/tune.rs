@@ -75,8 +75,15 @@ pub fn conclude(tuning: &Tuning, rows: &[Row], conclusion: &mut Conclusion) {
     let shown = |index: usize| phrase::rate(rows[index].sure_figure(rate));
     let never = conclusion.rows.clone().find(|&index| rows[index].heading.name == "never").unwrap_or(none);
     let whose = if tuning.side() == Side::Party { "Tuned play" } else { "Tuned play by the foes" };
+    let what = match rate {
+        Metric::SuccessRate => "success",
+        Metric::DeathRate => "the chance of a death",
+        Metric::DownRate => "the chance that someone goes down",
+        Metric::DrawRate => "the chance of a draw",
+        _ => "success with nobody dead",
+    };
     let (before, after) = (shown(never), shown(tuned));
-    conclusion.findings.push(format!("{whose} takes {rate} from {before}, with nothing spent, to {after}."));
+    conclusion.findings.push(format!("{whose} takes {what} from {before}, with nothing spent, to {after}."));
 
     if let Some(&rival) = conclusion.order.iter().find(|&&index| ![none, tuned].contains(&index)) {
         let (lead, name) = (difference(rows, tuned, rival, rate), &rows[rival].heading.name);
