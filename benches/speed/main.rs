@@ -11,8 +11,8 @@ use pointlab::{Metric, Simulation};
 
 const SKIRMISH: &str = include_str!("../skirmish.toml");
 const SYSTEMS: [&str; 6] = ["action-points", "hero-points", "action-budget", "action-dice", "luck", "willpower"];
-const TRIALS: u64 = 300_000;
-const PASSES: usize = 7;
+const TRIALS: u64 = 100_000;
+const PASSES: usize = 15;
 
 /// A job's quickest time in seconds, and the work that it did.
 #[derive(Clone, Copy, Default)]
@@ -47,6 +47,11 @@ fn timed(simulation: Simulation) -> Job {
     })
 }
 
+/// The noise of a busy machine is harder to dodge in a long job, so a long run is set against as many short ones.
+fn ten_times(job: Job) -> Job {
+    Box::new(move || Timing { seconds: (0..10).map(|_| job().seconds).sum(), ..Timing::default() })
+}
+
 fn whole_program() -> Timing {
     let folder = tempfile::tempdir().expect("a scratch folder");
     let mut command = Command::new(env!("CARGO_BIN_EXE_pointlab"));
@@ -68,13 +73,14 @@ fn jobs() -> Vec<(String, Job)> {
     let day = Simulation::open("day").expect("the shipped day").case("level-5").trials(TRIALS / 10).threads(1);
     let army = skirmish(TRIALS / 10).set("party.*.count", 10).set("foes.ogre.count", 40);
     let budget = skirmish(TRIALS).system("action-budget").set("systems.action-budget.policy", "never");
-    let fixed: [(&str, Job); 9] = [
+    let fixed: [(&str, Job); 10] = [
         ("yardstick", Box::new(by_hand)),
         ("plain", timed(skirmish(TRIALS))),
         ("budget baseline", timed(budget)),
         ("day", timed(day.clone())),
         ("day baseline", timed(day.system("none"))),
         ("army", timed(army)),
+        ("ten short", ten_times(timed(skirmish(TRIALS)))),
         ("long", timed(skirmish(10 * TRIALS))),
         ("two threads", timed(skirmish(10 * TRIALS).threads(2))),
         ("program", Box::new(whole_program)),
@@ -118,9 +124,9 @@ fn main() {
 
     at_most("the yardstick's fight, no points", plain.seconds / yardstick.seconds, 1.25);
     for system in SYSTEMS {
-        // A run with points also plays its baseline. A run under `never` is its own.
-        let baseline = if system == "action-budget" { best("budget baseline") } else { plain };
-        let each = (best(system).seconds - baseline.seconds) / best(system).attacks;
+        // A run with points also plays its baseline, so one under `never` plays the same game twice.
+        let baseline = if system == "action-budget" { best("budget baseline").seconds / 2.0 } else { plain.seconds };
+        let each = (best(system).seconds - baseline) / best(system).attacks;
         at_most(&format!("  with {system} under careful, per attack"), each / per_attack(yardstick), 2.0);
     }
     let per_d20 = (best("day").seconds - best("day baseline").seconds) / best("day").d20s;
@@ -128,7 +134,7 @@ fn main() {
     let speedup = best("long").seconds / best("two threads").seconds;
     show("two threads against one", speedup, "x", "at least 1.8", speedup >= 1.8);
     at_most("40 against 40, per attack, against 4 against 4", per_attack(best("army")) / per_attack(plain), 2.0);
-    at_most("10 times the trials: time", best("long").seconds / plain.seconds, 10.5);
+    at_most("10 times the trials: time", 10.0 * best("long").seconds / best("ten short").seconds, 10.5);
     if let (Some(short), Some(long)) = (peak_memory(TRIALS), peak_memory(10 * TRIALS)) {
         at_most(&format!("10 times the trials: memory ({long:.1} MB)"), long / short, 1.1);
     }

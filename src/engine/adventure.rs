@@ -79,6 +79,10 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             self.world.fill_pools(side);
         }
         self.world.muster(side);
+        // A shared pool's holders have already taken a stance, on the count of the last trial.
+        if side == Side::Foes || self.world.plan.shares_pools {
+            self.world.recount_heads();
+        }
         for who in self.world.seats(side) {
             self.note(who, Note::Starts { hp: self.world[who].hp });
         }

@@ -181,6 +181,9 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 return;
             }
             self.world.now = now;
+            if WARY && self.world.plan.spends_on_turns && !self.announce_turn(who) {
+                continue;
+            }
             if W::SKIMS && self.world.has_plain_turn::<WARY>(who) {
                 self.plain_turn::<WARY>(who);
             } else {

@@ -6,7 +6,7 @@ use super::dice::DiceSource;
 use super::fighter::{SEATS, Seat, flag};
 use super::world::SYSTEMS;
 use super::{Event, Trial, Watcher, World};
-use crate::plan::{CLOSED, OPEN, Occasion, Purse, Slot, Stance};
+use crate::plan::{CLOSED, Field, OPEN, Occasion, Purse, Slot, Stance};
 use crate::scenario::Side;
 use crate::scenario::system::Clock;
 
@@ -86,16 +86,22 @@ impl World<'_> {
     pub fn refresh_interest(&mut self, who: Seat) {
         let fighter = &mut self.fighters[usize::from(who)];
         let (side, pools) = (fighter.side, &self.pools);
+        let [allies, foes] = [side, side.other()].map(|side| self.sides[side as usize].standing);
         let team = &mut self.sides[side as usize];
         let points = |purse: &Purse| pools[pool_row(who, side, purse)][purse.system];
-        team.listening |= fighter.take_interest(self.outlook, team.unseen, points);
+        team.listening |= fighter.take_interest(Field { outlook: self.outlook, allies, foes }, team.unseen, points);
     }
 
-    #[cold]
-    pub fn learn_filter(&self, who: Seat, role: usize, need: i32) {
-        let (fighter, purse) = (&self[who], &self[who].profile.purses[0]);
-        let (station, points) = (fighter.profile.station(Occasion::ATTACKS[role]), self.points(who, purse));
-        fighter.filters[role].learn(station, purse.settled(self.outlook, points), need, self.plan.doubt, role == 0);
+    /// After anyone falls, rises or is seated.
+    #[inline(always)]
+    pub fn recount_heads(&mut self) {
+        if self.plan.counts_heads {
+            for who in 0..self.seated() {
+                if self[who].affordable != 0 {
+                    self.refresh_interest(who);
+                }
+            }
+        }
     }
 
     /// Whether a holder could spend or earn here, or could learn that a spend is possible.
@@ -145,12 +151,12 @@ impl World<'_> {
 impl super::fighter::Fighter<'_> {
     /// Notes where it is worth asking with these points in hand. Returns the occasions at which it has any offer.
     #[inline(always)]
-    pub fn take_interest(&mut self, outlook: usize, unseen: u64, points: impl Fn(&Purse) -> i32) -> u64 {
+    pub fn take_interest(&mut self, field: Field, unseen: u64, points: impl Fn(&Purse) -> i32) -> u64 {
         let profile = self.profile;
         let Some((purse, others)) = profile.purses.split_first() else { return 0 };
-        let first = purse.stance(profile, outlook, points(purse));
+        let first = purse.stance(profile, field, points(purse));
         let Stance { mut offered, mut ruled, mut affordable, mut certain, mut turn_share, .. } = *first;
-        for stance in others.iter().map(|purse| purse.stance(profile, outlook, points(purse))) {
+        for stance in others.iter().map(|purse| purse.stance(profile, field, points(purse))) {
             ruled |= stance.ruled;
             affordable |= stance.affordable;
             offered |= stance.offered;

@@ -3,7 +3,7 @@
 
 use super::dice::{DiceSource, Hand};
 use super::effect::Spender;
-use super::fighter::Seat;
+use super::fighter::{Fighter, Seat};
 use super::lasting::Source;
 use super::situation::{Situation, Stake};
 use super::spend::Choice;
@@ -100,8 +100,9 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             self.world.refresh_interest(holder);
         }
         let need = roll.throw.need() + self.world[enemy].error;
-        if self.world[holder].filters[role].is_unknown(need) {
-            self.world.learn_filter(holder, role, need);
+        let Fighter { filters, profile, .. } = &self.world[holder];
+        if filters[role].is_unknown(need) {
+            filters[role].learn(profile.station(Occasion::ATTACKS[role]), need, self.world.plan.doubt, role == 0);
         }
     }
 

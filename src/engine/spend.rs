@@ -111,6 +111,20 @@ impl<'p> World<'p> {
         None
     }
 
+    /// Whether asking at a moment that is no roll could come to anything, which is quicker to tell than to ask.
+    #[inline(always)]
+    fn has_business(&self, holder: Seat, situation: &Situation<'p>) -> bool {
+        let fighter = &self[holder];
+        let station = fighter.profile.station(Occasion::of(situation.moment));
+        let could_fire = |menu: &Menu| {
+            let asked = Asked::new(self, holder, Some(&fighter.profile.purses[menu.purse]), situation);
+            menu.rules.iter().any(|rule| menu.offers[rule.offer].max_amount.is_some() || rule.condition.holds(&asked))
+        };
+        station.spends & fighter.affordable & self.team(fighter.side).unseen != 0
+            || !station.earnings.is_empty()
+            || station.menus.iter().any(could_fire)
+    }
+
     /// Looks at the `open` spends that have not yet been possible in this trial.
     #[inline(never)]
     fn note_possible(&mut self, holder: Seat, menu: &'p Menu, situation: &Situation<'p>, open: u64) {
@@ -264,7 +278,9 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let mut shared_done = 0;
         for holder in self.world.seats(side) {
             if self.world.wants(holder, occasion) && self.world[holder].lives() {
-                self.ask(holder, situation, &mut shared_done);
+                if !W::SKIMS || self.world.has_business(holder, situation) {
+                    self.ask(holder, situation, &mut shared_done);
+                }
                 if self.world.wants(holder, occasion) {
                     self.world.team_mut(side).listening |= occasion.bit();
                 }

@@ -58,11 +58,7 @@ impl World<'_> {
         if WARY && self.plan.has_tactics && (fighter.usable != 0) | self.needs_second_wind(who) {
             return false;
         }
-        if WARY && self.plan.spends_on_turns {
-            let is_watched = self.team(fighter.side.other()).listening & Occasion::of(Moment::EnemyTurn).bit() != 0;
-            return !(fighter.has(flag::UNUSUAL_TURN) | is_watched | self.wants_turn_start(who));
-        }
-        !fighter.has(flag::UNUSUAL_TURN)
+        !(fighter.has(flag::UNUSUAL_TURN) || WARY && self.plan.spends_on_turns && self.wants_turn_start(who))
     }
 }
 
@@ -92,14 +88,20 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         true
     }
 
+    /// Lets the enemy act before a turn. Returns whether the fight goes on.
+    #[inline(always)]
+    pub(super) fn announce_turn(&mut self, who: Seat) -> bool {
+        let enemies = self.world.enemy_side(who);
+        if self.world.team(enemies).listening & Occasion::of(Moment::EnemyTurn).bit() == 0 || !self.world[who].stands()
+        {
+            return true;
+        }
+        self.ask_side(enemies, &mut Situation { other: Some(who), ..Situation::at(Moment::EnemyTurn) });
+        !self.world.over
+    }
+
     #[inline(never)]
     pub(super) fn regular_turn(&mut self, who: Seat) {
-        if self.world[who].stands() && self.world.has_points {
-            let enemies = self.world.enemy_side(who);
-            if self.world.team(enemies).listening & Occasion::of(Moment::EnemyTurn).bit() != 0 {
-                self.ask_side(enemies, &mut Situation { other: Some(who), ..Situation::at(Moment::EnemyTurn) });
-            }
-        }
         if self.begin_turn(who) {
             self.whole_turn(who, true);
         }

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut, Range};
 use super::budget::BudgetTurn;
 use super::fighter::{Fighter, Health, SEATS, Seat, flag};
 use super::lasting::Lasting;
-use crate::plan::{FightPlan, Plan, ScenePlan};
+use crate::plan::{Field, FightPlan, Plan, ScenePlan};
 use crate::scenario::Side;
 
 /// The most systems that can be in play together.
@@ -113,8 +113,10 @@ fn weakness_of(fighter: &Fighter, seat: Seat) -> i64 {
 impl<'p> World<'p> {
     pub fn new(plan: &'p Plan, outlook: usize) -> Self {
         let mut fresh: Vec<_> = plan.cast.iter().enumerate().map(|(id, profile)| Fighter::new(profile, id)).collect();
-        let fresh_listening =
-            fresh.iter_mut().map(|fighter| fighter.take_interest(outlook, u64::MAX, |purse| purse.start)).collect();
+        let fresh_listening = fresh
+            .iter_mut()
+            .map(|fighter| fighter.take_interest(Field::at(outlook), u64::MAX, |purse| purse.start))
+            .collect();
         let party = plan.party_size as Seat;
         let team = |seats| Team { seats, list: [0; SEATS], standing: 0, weakest: 0, listening: 0, unseen: 0, taken: 0 };
         let use_places = plan.cast.iter().map(|profile| profile.places).max().unwrap_or(0);
@@ -233,6 +235,7 @@ impl<'p> World<'p> {
         if health == Health::Standing {
             self[who].set(flag::DOWN, false);
             self.muster(side);
+            self.recount_heads();
         } else if stood {
             self[who].flags |= flag::DOWN | flag::HAS_BEEN_DOWN;
             let team = self.team_mut(side);
@@ -244,6 +247,7 @@ impl<'p> World<'p> {
             self.find_weakest(side);
             self.over |= beaten;
             self.alarm *= u32::from(!beaten);
+            self.recount_heads();
         }
         if self.fight.is_some() {
             match (matches!(health, Health::Stable | Health::Dead), self[who].has(flag::UNLINKED)) {

@@ -3,7 +3,8 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{Facts, Formula, Menu, Settled, Slot, Station, Throw, View};
+use super::stance::Settled;
+use super::{Facts, Formula, Menu, Slot, Station, Throw, View};
 use crate::scenario::system::{Timing, Variable};
 
 const LOWEST_NEED: i32 = -24;
@@ -13,21 +14,22 @@ const UNKNOWN: u32 = u32::MAX;
 
 /// Each row is a pure function of the plan, so threads may race to fill it.
 #[derive(Debug)]
-pub struct Filter([AtomicU32; ROWS]);
-
-/// The filter of someone who has nothing to spend.
-pub static CLOSED: Filter = Filter([const { AtomicU32::new(0) }; ROWS]);
-
-/// The filter of someone who must be asked every time. It is never narrowed.
-pub static OPEN: Filter = Filter([const { AtomicU32::new(UNKNOWN - 1) }; ROWS]);
-
-impl Default for Filter {
-    fn default() -> Self {
-        Self([const { AtomicU32::new(UNKNOWN) }; ROWS])
-    }
+pub struct Filter {
+    rows: [AtomicU32; ROWS],
+    settled: Settled,
 }
 
+/// The filter of someone who has nothing to spend.
+pub static CLOSED: Filter = Filter { rows: [const { AtomicU32::new(0) }; ROWS], settled: Settled::NOTHING };
+
+/// The filter of someone who must be asked every time. It is never narrowed.
+pub static OPEN: Filter = Filter { rows: [const { AtomicU32::new(UNKNOWN - 1) }; ROWS], settled: Settled::NOTHING };
+
 impl Filter {
+    pub(super) fn new(settled: Settled) -> Self {
+        Self { rows: [const { AtomicU32::new(UNKNOWN) }; ROWS], settled }
+    }
+
     /// Needs beyond the table share its last row, which is never narrowed.
     #[inline(always)]
     fn row(need: i32) -> usize {
@@ -37,7 +39,7 @@ impl Filter {
     /// Bit N is set if a natural N is worth asking about. `need` is as the holder believes it.
     #[inline(always)]
     pub fn faces(&self, need: i32) -> u32 {
-        self.0[Self::row(need)].load(Relaxed)
+        self.rows[Self::row(need)].load(Relaxed)
     }
 
     /// Whether `learn` has anything to do.
@@ -46,8 +48,9 @@ impl Filter {
         self.faces(need) == UNKNOWN && Self::row(need) < ROWS - 1
     }
 
-    pub fn learn(&self, station: &Station, settled: Settled, need: i32, doubt: i32, wants_success: bool) {
-        self.0[Self::row(need)].store(open_faces(station, settled, need, doubt, wants_success), Relaxed);
+    #[cold]
+    pub fn learn(&self, station: &Station, need: i32, doubt: i32, wants_success: bool) {
+        self.rows[Self::row(need)].store(open_faces(station, self.settled, need, doubt, wants_success), Relaxed);
     }
 }
 

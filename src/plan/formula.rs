@@ -104,6 +104,7 @@ impl Formula {
             Self::All(parts) => parts.iter().all(|part| part.holds(facts)),
             Self::Any(parts) => parts.iter().any(|part| part.holds(facts)),
             Self::Not(inner) => !inner.holds(facts),
+            Self::Binary(operator, sides) => truth(operate(*operator, sides[0].value(facts), sides[1].value(facts))),
             _ => truth(self.value(facts)),
         }
     }

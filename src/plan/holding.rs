@@ -62,7 +62,7 @@ impl HoldingPlanner<'_> {
             shared: system.pool.owner == Owner::Side,
             slots,
             index: self.places.purse,
-            stances: Stances::new(aheads),
+            stances: Stances::default(),
         };
         for &moment in Moment::ALL.iter().filter(|&&moment| moment != Moment::Spend) {
             if moment.is_roll() {
@@ -73,7 +73,7 @@ impl HoldingPlanner<'_> {
                 self.plan_occasion(moment, None, purse.start, stations);
             }
         }
-        purse
+        Purse { stances: Stances::new(aheads, stations), ..purse }
     }
 
     fn plan_occasion(&mut self, moment: Moment, kind: Option<RollKind>, start: i32, stations: &mut [Station]) {

@@ -30,7 +30,7 @@ pub use menu::*;
 pub use odds::View;
 pub use profile::{Profile, immunity_bit};
 pub use scene::{CheckPlan, FightPlan, Play, ScenePlan};
-pub use stance::{Settled, Stance, UNSETTLED};
+pub use stance::{Field, Stance, UNSETTLED};
 pub use swing::{Ammunition, Extra, Swing};
 pub use throw::{Throw, roll_amount};
 
@@ -66,6 +66,7 @@ pub struct Plan {
     pub spends_on_initiative: bool,
     pub earns_on_rolls: bool,
     pub has_onlookers: bool,
+    pub counts_heads: bool,
     pub spends_on_turns: bool,
     /// Whether anyone has abilities or Reserves, or any fight has ground to cover.
     pub has_tactics: bool,
@@ -144,6 +145,7 @@ impl Plan {
             rolls_hp: cast.iter().any(|profile| !profile.written.hp.terms.is_empty()),
             shares_pools: cast.iter().flat_map(|profile| &profile.purses).any(|purse| purse.shared),
             spends_on_initiative: at(rolls, &[RollKind::Initiative]).any(Station::is_used),
+            counts_heads: everyone().flat_map(|profile| &profile.purses).any(|purse| purse.stances.counts_heads),
             has_onlookers: at(&[Moment::AllyRoll, Moment::EnemyRoll], RollKind::ALL).any(Station::is_used),
             earns_on_rolls: at(rolls, RollKind::ALL).any(|station| !station.earnings.is_empty()),
             spends_on_turns: [Moment::TurnStart, Moment::TurnEnd, Moment::EnemyTurn].into_iter().any(is_used),

@@ -73,7 +73,8 @@ fn modifiers_from_two_sources_add_up_and_from_one_the_stronger_counts() {
 #[test]
 fn healing_after_surviving_counts_from_minus_one() {
     let system = "moment = 'would-die'\neffects = [{ survive = true }, { heal = 10 }]";
-    let (row, _) =
+    let (row, folder) =
         play(system, "--set foes.foe.abilities.zap.damage=70 --set rules.max_rounds=1 --set rules.massive_damage=off");
-    assert_eq!((row.number("party_hp_left"), row.number("damage_dealt"), row.number("death_rate")), (9.0 + 50.0, 3.0, 0.0));
+    let hp = folder.rows("out/combatants.csv")[0].number("hp_left");
+    assert_eq!((hp, row.number("damage_dealt"), row.number("death_rate")), (9.0, 3.0, 0.0));
 }

@@ -40,7 +40,7 @@ impl Edit {
     }
 }
 
-/// Every way to say less: a clause dropped, or else one of its tests.
+/// Every way to say less: a clause dropped, or else one of its tests, or a threshold's second name.
 pub fn cuts(draft: &Draft) -> Vec<Edit> {
     let mut cuts: Vec<Edit> = draft.iter().rev().map(|clause| Edit::swap(clause, None)).collect();
     for clause in draft {
@@ -48,6 +48,13 @@ pub fn cuts(draft: &Draft) -> Vec<Edit> {
             let mut shorter = clause.clone();
             shorter.tests.remove(at);
             cuts.push(Edit::swap(clause, Some(shorter)));
+        }
+        for (at, test) in clause.tests.iter().enumerate() {
+            if let Test::Threshold(sloped @ Threshold { slope: Some(_), .. }) = test {
+                let mut level = clause.clone();
+                level.tests[at] = Test::Threshold(Threshold { slope: None, ..sloped.clone() });
+                cuts.push(Edit::swap(clause, Some(level)));
+            }
         }
     }
     cuts

@@ -149,11 +149,12 @@ impl Maker {
         for _ in 0..=self.below(4) {
             let spend = &system.spends[self.below(system.spends.len())];
             let condition = self.pick(if spend.rolls.is_empty() {
-                "points >= 0 | points >= 1 | self.hp_share < 0.7 | round != 1"
+                "points >= 0 | points >= 1 | self.hp_share < 0.7 | round != 1 | foes > allies | points > fights_left"
             } else if sees_die && spend.timing.is_none() {
                 "short > 0 | short <= 0 | short == 1 or natural == 20 | natural < 8 and points > 1 | not total >= 15"
             } else {
-                "points >= 0 | gain > 0 | gain > loss + 0.1 | chance < 0.5 and stake > 0.2 | roll != attack | decisive"
+                "points >= 0 | gain > 0 | gain > loss + 0.1 | chance < 0.5 and stake > 0.2 | roll != attack | decisive | \
+                 foes == 1 | allies < 3 and points > checks_left"
             });
             let amount = if spend.max_amount.is_some() { 1 + self.below(4) } else { 0 };
             let amount = if amount > 0 { amount.to_string() } else { String::new() };
