@@ -1,5 +1,5 @@
 //! Times the whole pipeline against a fight written out by hand, and prints each figure beside its target.
-//! Every job is timed several times, in turn with the others, and its quickest time counts.
+//! Every job is timed several times, in turn with the others, and a short one counts at its quickest.
 
 mod yardstick;
 
@@ -47,7 +47,6 @@ fn timed(simulation: Simulation) -> Job {
     })
 }
 
-/// The noise of a busy machine is harder to dodge in a long job, so a long run is set against as many short ones.
 fn ten_times(job: Job) -> Job {
     Box::new(move || Timing { seconds: (0..10).map(|_| job().seconds).sum(), ..Timing::default() })
 }
@@ -108,9 +107,16 @@ fn main() {
 
     let jobs = jobs();
     let passes: Vec<Vec<Timing>> = (0..PASSES).map(|_| jobs.iter().map(|(_, job)| job()).collect()).collect();
-    let best = |name: &str| {
+    let timings = |name: &str| {
         let index = jobs.iter().position(|(job, _)| job == name).expect("a job of that name");
-        passes.iter().map(|pass| pass[index]).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).expect("a pass")
+        passes.iter().map(move |pass| pass[index])
+    };
+    let best = |name: &str| timings(name).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).expect("a pass");
+    // A long job seldom has a quiet machine throughout, so it is set against its neighbour in the same pass.
+    let median_ratio = |one: &str, other: &str| {
+        let mut ratios: Vec<f64> = timings(one).zip(timings(other)).map(|(a, b)| a.seconds / b.seconds).collect();
+        ratios.sort_by(f64::total_cmp);
+        ratios[PASSES / 2]
     };
     let (yardstick, plain) = (best("yardstick"), best("plain"));
     // Four and a half standard errors of the difference: both must be playing the same fight.
@@ -131,10 +137,10 @@ fn main() {
     }
     let per_d20 = (best("day").seconds - best("day baseline").seconds) / best("day").d20s;
     at_most("a day of four fights, per d20", per_d20 / (yardstick.seconds / yardstick.d20s), 3.0);
-    let speedup = best("long").seconds / best("two threads").seconds;
+    let speedup = median_ratio("long", "two threads");
     show("two threads against one", speedup, "x", "at least 1.8", speedup >= 1.8);
     at_most("40 against 40, per attack, against 4 against 4", per_attack(best("army")) / per_attack(plain), 2.0);
-    at_most("10 times the trials: time", 10.0 * best("long").seconds / best("ten short").seconds, 10.5);
+    at_most("10 times the trials: time", 10.0 * median_ratio("long", "ten short"), 10.5);
     if let (Some(short), Some(long)) = (peak_memory(TRIALS), peak_memory(10 * TRIALS)) {
         at_most(&format!("10 times the trials: memory ({long:.1} MB)"), long / short, 1.1);
     }

@@ -5,6 +5,7 @@ use super::{AttackLine, Dice, NotationError, is_invisible, parse_number, plain};
 
 const HOW: &str = "write the name, the bonus with its sign, then the damage in brackets: `longsword +6 (1d8+4/19-20)`";
 const COUNTS: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+const TIMES: [&str; 3] = ["x", "X", "×"];
 const JOINS: [&str; 3] = ["and", "or", "&"];
 /// After these, a number is a measure and not a count: `12 gauge shotgun`.
 const UNITS: [&str; 11] = ["foot", "feet", "ft", "ft.", "inch", "mm", "gauge", "lb", "lb.", "pound", "handed"];
@@ -44,7 +45,8 @@ pub fn read(cursor: &mut Cursor) -> Result<AttackLine, NotationError> {
         return Err(fail("this looks like two attacks with one damage", help));
     }
     // `sword +9 +4` lacks a slash; it is not a +9 sword.
-    if has_stray_number(&words) || trailing && line.magic >= line.bonuses[0] {
+    let says_times_twice = line.count != 1 && words.len() > 1 && TIMES.contains(&words[0]);
+    if has_stray_number(&words) || says_times_twice || trailing && line.magic >= line.bonuses[0] {
         return Err(fail("this name holds a number that could be a count or a bonus", HOW));
     }
     if !words.is_empty() {
@@ -98,7 +100,7 @@ fn take_count(words: &mut Vec<&str>) -> Option<u32> {
     let spelt = COUNTS.iter().zip(1..).find(|(word, _)| **word == first && is_counted).map(|(_, count)| count);
     if let Some(count) = whole(first.trim_end_matches(['x', '×'])).or(spelt).filter(|_| !measured) {
         words.remove(0);
-        if words.len() > 1 && ["x", "X", "×"].contains(&words[0]) {
+        if words.len() > 1 && TIMES.contains(&words[0]) {
             words.remove(0);
         }
         return Some(count);

@@ -121,3 +121,11 @@ fn the_readme_lists_every_page() {
         assert!(readme.contains(&link), "{link}");
     }
 }
+
+#[test]
+fn the_readme_shows_what_its_first_command_prints() {
+    let readme = fs::read_to_string(repo("README.md")).unwrap();
+    let (_, shown) = blocks(&readme).find(|(fence, _)| *fence == "text").unwrap();
+    let printed = Folder::new().ok("run duel").stdout;
+    assert!(printed.starts_with(shown), "{printed}");
+}
