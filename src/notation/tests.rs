@@ -167,7 +167,7 @@ fn what_an_attack_cannot_do_is_refused() {
             ("axe +9, +4 (1d8)", "axe +9,", "number"),
             ("axe +9 +4 (1d8)", "axe +9", "number"),
             ("1d4 tentacles +3 (1d8)", "1d4 tentacles", "fixed number"),
-            ("2 x x claw +3 (1d8)", "2 x x claw ", "could be a count"),
+            ("2 x x claw +3 (1d8)", "2 x x claw", "could be a count"),
             ("0 claws +3 (1d8)", "0 claws +3 (", "from 1 to 100"),
         ],
     );
