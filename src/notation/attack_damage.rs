@@ -77,7 +77,8 @@ fn starts_with_word(mut cursor: Cursor) -> bool {
 fn read_part(cursor: &mut Cursor) -> Result<ExtraDice, NotationError> {
     let start = cursor.skip_spaces();
     let dice = Dice::read(cursor)?;
-    let pieces = cursor.since(start).split(|letter| matches!(super::plain(letter), '+' | '-')).count();
+    let is_sign = |letter| matches!(super::plain(letter), '+' | '-');
+    let pieces = cursor.since(start).trim_start_matches(is_sign).split(is_sign).count();
     let energy = read_type(cursor);
     refuse_mixed(cursor, start, energy, dice.terms.len() > 1 || pieces > 2)?;
     Ok(ExtraDice { dice, energy })

@@ -57,7 +57,7 @@ pub fn read(cursor: &mut Cursor) -> Result<AttackLine, NotationError> {
         let message = format!("a line can make from 1 to {} attacks", AttackLine::MAX_COUNT);
         return Err(cursor.error_since(start, message, "change the number, or remove the line"));
     }
-    if line.bonuses.iter().chain([&line.magic]).any(|bonus| bonus.abs() > AttackLine::MAX_BONUS) {
+    if line.bonuses.iter().chain([&line.magic]).any(|bonus| bonus.saturating_abs() > AttackLine::MAX_BONUS) {
         let message = format!("a bonus must be within {} of zero", AttackLine::MAX_BONUS);
         return Err(cursor.error_since(start, message, "use a smaller bonus"));
     }
@@ -122,7 +122,10 @@ fn take_magic(words: &mut Vec<&str>) -> Option<i32> {
 /// What is left of a slip such as `2 3 claws` or `sword +9, +4 (1d8)`.
 fn has_stray_number(words: &[&str]) -> bool {
     let mut outside = words.iter().take_while(|word| !word.contains('('));
-    take_count(&mut words.to_vec()).is_some() || outside.any(|word| is_signed(word.trim_end_matches([',', '/', ';'])))
+    let runs_on = words.last().is_some_and(|word| word.ends_with('/'));
+    runs_on
+        || take_count(&mut words.to_vec()).is_some()
+        || outside.any(|word| is_signed(word.trim_end_matches([',', '/', ';'])))
 }
 
 fn is_signed(word: &str) -> bool {

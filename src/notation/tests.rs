@@ -128,6 +128,7 @@ fn attacks_read_as_stat_blocks_print_them() {
         ("Two claws +7 (1d6)", "2 claws +7 (1d6)"),
         ("nine lives stealer +7 (1d8)", "nine lives stealer +7 (1d8)"),
         ("claw x2 +7 (1d6)", "2 claw +7 (1d6)"),
+        ("ray +7 (1d12 plus -1d6+9 fire)", "ray +7 (1d12 plus -1d6+9 fire)"),
         ("claws (2) +7 (1d6)", "2 claws +7 (1d6)"),
         ("two-handed sword +7 (2d6)", "two-handed sword +7 (2d6)"),
         ("Bite: +5 to hit (1d8 + 3 piercing damage plus 2d6 poison damage)", "Bite +5 (1d8+3 plus 2d6 poison)"),
@@ -168,6 +169,8 @@ fn what_an_attack_cannot_do_is_refused() {
             ("axe +9 +4 (1d8)", "axe +9", "number"),
             ("1d4 tentacles +3 (1d8)", "1d4 tentacles", "fixed number"),
             ("2 x x claw +3 (1d8)", "2 x x claw", "could be a count"),
+            ("-9407370550 axe +3 (1d8)", "-9407370550 axe +3 (", "within 1000"),
+            ("axe 9/: +4 (1d8)", "axe 9/:", "could be a count"),
             ("0 claws +3 (1d8)", "0 claws +3 (", "from 1 to 100"),
         ],
     );
