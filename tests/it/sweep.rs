@@ -68,22 +68,21 @@ fn a_bad_grid_is_refused_before_any_trial() {
     assert!(refused("foes.foe.hp=1,2 --vary FOES.foe.hp=3").contains("varied twice"));
 }
 
-/// The most memory that a command holds, in megabytes, read from /proc while it runs. The program's own code is left
-/// out, since how much of it is paged in depends on the moment of the last look.
+/// The memory that a command holds as it runs, in megabytes, read from /proc every few milliseconds.
 #[cfg(target_os = "linux")]
-fn peak_memory(folder: &Folder, line: &str) -> f64 {
+fn memory_over_time(folder: &Folder, line: &str) -> Vec<f64> {
     let args: Vec<_> = line.split_whitespace().collect();
     let mut child = folder.command(&args).stdout(std::process::Stdio::null()).spawn().unwrap();
-    let mut peak: f64 = 0.0;
+    let mut looks = Vec::new();
     while child.try_wait().unwrap().is_none() {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let kilobytes =
+        let kilobytes: Option<f64> =
             status.lines().find_map(|line| line.strip_prefix("RssAnon:")?.split_whitespace().next()?.parse().ok());
-        peak = peak.max(kilobytes.unwrap_or(0.0));
+        looks.extend(kilobytes.map(|kilobytes| kilobytes / 1024.0));
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
-    assert!(child.wait().unwrap().success() && peak > 0.0);
-    peak / 1024.0
+    assert!(child.wait().unwrap().success() && !looks.is_empty());
+    looks
 }
 
 #[test]
@@ -91,11 +90,12 @@ fn peak_memory(folder: &Folder, line: &str) -> f64 {
 fn memory_grows_with_neither_trials_nor_finished_variants() {
     let folder = Folder::with("fight.toml", crate::fixtures::skirmish());
     let grid = "sweep fight.toml --vary foes.ogre.hp=11..60 --vary systems.hero-points.bonus=1..40 --trials 100";
-    let peak = peak_memory(&folder, &format!("{grid} --threads 2 --quiet"));
+    let peak = memory_over_time(&folder, &format!("{grid} --threads 2 --quiet")).into_iter().fold(0.0, f64::max);
     assert!(peak < 50.0, "{peak} MB for 2,000 variants");
 
     folder.write("ledge.toml", LEDGE);
-    let [few, many] =
-        ["200k", "3M"].map(|trials| peak_memory(&folder, &format!("run ledge.toml --trials {trials} -q")));
-    assert!(many < few + 2.0, "{few} MB, then {many} MB");
+    // Two processes differ by some megabytes whatever they do, so one is compared with itself.
+    let looks = memory_over_time(&folder, "run ledge.toml --trials 8M --threads 2 -q");
+    let (early, late) = (looks[looks.len() / 3], looks[looks.len() * 5 / 6]);
+    assert!(late < early + 2.0, "{early} MB, then {late} MB");
 }
