@@ -42,6 +42,8 @@ pub struct Setting {
     pub chosen: bool,
     /// The other readings worth trying; never holds `value`.
     pub alternatives: Vec<Value>,
+    /// The other readings that hide something which a policy or a spend in play looks at.
+    pub unplayable: Vec<Value>,
 }
 
 /// One `[[expect]]`.

@@ -31,3 +31,19 @@ fn targeting_is_varied_too() {
         assert_eq!(find(&folder.rows("out/rulings.csv"), "setting", side).text("status"), "exercised");
     }
 }
+
+#[test]
+fn a_timing_that_the_policy_cannot_play_is_named_as_not_tried() {
+    let with_rule = |rule: &str| {
+        let duel = case("hero-points-boost");
+        let folder = Folder::with("own.toml", format!("{duel}\n[policies.own]\nrules = ['{rule}']"));
+        let flags = "--system action-dice --set systems.action-dice.policy=own";
+        let run = folder.ok(&format!("rulings own.toml {flags} --trials 200 --out out"));
+        (run, folder.rows("out/rulings.csv").iter().any(|row| row.text("alternative") == "before-roll"))
+    };
+    let (run, tried) = with_rule("boost if natural < 10");
+    run.assert_says("Not tried: systems.action-dice.timing=before-roll.");
+    assert!(!tried);
+    let (run, tried) = with_rule("boost if round > 1");
+    assert!(tried && !run.stdout.contains("Not tried"));
+}

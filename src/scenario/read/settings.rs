@@ -34,18 +34,18 @@ fn of_parameter(scenario: &Scenario, index: usize, at: usize, shared: &[(usize, 
     {
         (value, path) = (agreed, format!("party.*.{path}"));
     }
-    let is_playable = |other: &&Value| {
+    let is_playable = |other: &Value| {
         !matches!(other, Value::Word(_)) || held.iter().all(|one| policy_works_with(system, one, at, other))
     };
+    let readings = others(value, [&parameter.value].into_iter().chain(&parameter.alternatives).cloned());
+    let (alternatives, unplayable) = readings.into_iter().partition(is_playable);
     Setting {
         path,
         kind: parameter.kind,
         about: parameter.about.clone(),
         chosen: given.is_some() || *value != parameter.value,
-        alternatives: others(
-            value,
-            [&parameter.value].into_iter().chain(&parameter.alternatives).filter(is_playable).cloned(),
-        ),
+        alternatives,
+        unplayable,
         value: value.clone(),
     }
 }
@@ -114,6 +114,7 @@ fn host(scenario: &Scenario, file: &Node) -> Vec<Setting> {
             about: about.into(),
             chosen: file.get("rules").is_some_and(|rules| rules.get(key).is_some()),
             alternatives: others(&value, tried),
+            unplayable: Vec::new(),
             value,
         }
     };
@@ -149,6 +150,7 @@ fn targeting(scenario: &Scenario, file: &Node, side: Side) -> Option<Setting> {
         about: format!("whom the {} attack", if side == Side::Party { "party's members" } else { "foes" }),
         chosen: tables.all(|table| table.node.get("target").is_some()),
         alternatives: others(&value, TARGETING.iter().map(|(word, _)| Value::Word((*word).into()))),
+        unplayable: Vec::new(),
         value,
     })
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::notation::{Expression, Word};
-use crate::scenario::system::{Clock, Holding, Meaning, System};
+use crate::scenario::system::{Clock, Holding, Kind, Meaning, System};
 use crate::scenario::{Combatant, Scenario, SceneKind, Setting};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct Facts {
     pub foe_policy: String,
     pub seed: u64,
     pub settings: Vec<SettingInForce>,
+    /// Other readings of those, as `PATH=VALUE`, that cannot be played with the policies in force.
+    pub unplayable_readings: Vec<String>,
     pub warnings: Vec<String>,
     pub idle_policies: Vec<String>,
     /// Systems whose usual pool is meant to last longer than this scenario, each with how long.
@@ -75,6 +77,7 @@ impl Facts {
             foe_policy: policies(scenario, &scenario.foes),
             seed: scenario.seed,
             settings: scenario.settings.iter().map(SettingInForce::from).collect(),
+            unplayable_readings: scenario.settings.iter().flat_map(unplayable_readings).collect(),
             warnings: scenario.warnings.clone(),
             idle_policies: scenario.idle_policies.clone(),
             long_pools: long.map(|(_, system)| (system.name.clone(), system.pool.lasts.word().to_owned())).collect(),
@@ -82,6 +85,11 @@ impl Facts {
             linked_spends: scenario.systems.iter().flat_map(|system| links(system)).collect(),
         }
     }
+}
+
+fn unplayable_readings(setting: &Setting) -> impl Iterator<Item = String> {
+    let readings = setting.unplayable.iter().filter(|_| setting.kind != Kind::Written);
+    readings.map(|value| format!("{}={value}", setting.path))
 }
 
 fn holdings(side: &[Combatant], system: usize) -> impl Iterator<Item = &Holding> {

@@ -18,6 +18,9 @@ pub fn notes(answer: &Answer) -> Vec<String> {
     if answer.question.kind == Kind::Spends {
         notes.extend(linked(&details));
     }
+    if answer.question.kind == Kind::Rulings {
+        notes.extend(not_tried(&details));
+    }
     let empty = answer
         .rows
         .iter()
@@ -77,6 +80,17 @@ fn never_possible<'a>(details: impl Iterator<Item = &'a Detail>) -> Vec<String> 
     let never = spends.into_iter().filter(|(_, possible)| !possible.contains(&true)).map(|(names, _)| names);
     let note = |(system, spends)| format!("Never possible here for {system}: {}.", phrase::list(spends));
     grouped(never).into_iter().map(note).collect()
+}
+
+fn not_tried(details: &[&Detail]) -> Option<String> {
+    let readings = grouped(details.iter().flat_map(|detail| &detail.facts.unplayable_readings).map(|it| (it, ())));
+    (!readings.is_empty()).then(|| {
+        format!(
+            "Not tried: {}. A rule or a spend in play looks at something that the player would not yet know. \
+             Give the same with --set to see which.",
+            phrase::list(readings.iter().map(|(reading, _)| reading)),
+        )
+    })
 }
 
 fn linked(details: &[&Detail]) -> Vec<String> {
