@@ -20,6 +20,8 @@ pub struct Systems<'a> {
     pub in_play: Vec<Arc<System>>,
     /// Read from files that the scenario or an override names, whether or not they ended up in play.
     from_files: Vec<Arc<System>>,
+    /// Why none is in play, where some could not be read. It stands for every error that depends on them.
+    pub fault: Option<InputError>,
 }
 
 impl Library {
@@ -28,13 +30,22 @@ impl Library {
         files.entry(location.clone()).or_insert_with(|| System::read(&location.read()?).map(Arc::new)).clone()
     }
 
+    fn no_systems(&self) -> Systems<'_> {
+        Systems { library: self, in_play: Vec::new(), from_files: Vec::new(), fault: None }
+    }
+
+    /// Lets the rest of a scenario be checked, when its systems could not be read.
+    pub fn failed(&self, fault: InputError) -> Systems<'_> {
+        Systems { fault: Some(fault), ..self.no_systems() }
+    }
+
     /// `chosen` is the `system` in force, and `mentioned` every other value that the key has or could have had.
     pub fn systems<'a>(
         &self,
         chosen: Option<&'a Node>,
         mentioned: impl Iterator<Item = &'a Node>,
     ) -> Result<Systems<'_>, InputError> {
-        let mut systems = Systems { library: self, in_play: Vec::new(), from_files: Vec::new() };
+        let mut systems = self.no_systems();
         for (node, name) in mentioned.chain(chosen).filter_map(|node| names(node).ok()).flatten() {
             let location = file_of(node, &name).filter(|_| built_in(&name).is_none());
             systems.from_files.extend(location.and_then(|location| self.read(&location).ok()));
@@ -122,7 +133,8 @@ impl Systems<'_> {
             let files = [file_of(node, &name), Some(Location::Disk(format!("{name}.toml").into()))];
             files.iter().flatten().filter_map(|file| self.library.read(file).ok()).find(|system| system.name == name)
         };
-        self.own(&name).or_else(|| built_in(&name)).or_else(beside).ok_or_else(|| self.unknown(node, &text, &[]))
+        let unknown = || self.fault.clone().unwrap_or_else(|| self.unknown(node, &text, &[]));
+        self.own(&name).or_else(|| built_in(&name)).or_else(beside).ok_or_else(unknown)
     }
 
     /// The system that a key names, and its index if it is in play.
@@ -146,6 +158,6 @@ impl System {
     /// A built-in by its name, or a system file by its path.
     pub fn open(name: &str) -> Result<Arc<Self>, InputError> {
         let node = Node::new(&crate::files::Place::flag(name.into()), crate::files::Data::Text(name.into()));
-        Library::default().systems(None, std::iter::empty())?.open(&node, name)
+        Library::default().no_systems().open(&node, name)
     }
 }

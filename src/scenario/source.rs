@@ -112,13 +112,13 @@ impl Source {
         let flagged = edits.iter().filter(|edit| edit.sets_system()).map(|edit| &edit.value);
         let chosen = flagged.clone().next_back().or(file.get("system"));
         let systems = loaded.library.systems(chosen, loaded.mentioned_systems().chain(flagged));
-        let systems = systems.map_err(|error| read::with_unknown_keys(error, &file))?;
+        let systems = systems.unwrap_or_else(|fault| loaded.library.failed(fault));
 
         let names: Vec<&str> = systems.in_play.iter().map(|system| system.name.as_str()).collect();
         let usual_foes = |scene: &Node| loaded.usual_foes(scene);
         let problems = Problems::default();
         problems.each(&edits, |edit| edit.apply(&mut file, &Surroundings { systems: &names, usual_foes: &usual_foes }));
-        problems.check()?;
+        problems.check().map_err(|error| systems.fault.clone().unwrap_or(error))?;
         let cases = self.cases();
         let named_foes = usual_foes(&file).into_iter().chain(edits.iter().filter_map(Edit::foe)).collect();
         let context =

@@ -36,6 +36,10 @@ pub(super) struct Holdings<'a> {
 
 impl<'a> Holdings<'a> {
     pub fn read(file: &Fields<'a>, systems: &'a Systems<'a>) -> Self {
+        // A policy cannot be judged without the system whose spends it names.
+        if systems.fault.is_some() {
+            return Self { systems, policies: Vec::new(), shared: Vec::new(), problems: file.problems };
+        }
         let known = if file.has("policies") { systems.all() } else { Vec::new() };
         let spends: Vec<&str> = known.iter().flat_map(|system| system.spend_names()).collect();
         let policies = file.table("policies", |entry| WrittenPolicy::read(entry, &spends, false, file.problems));
@@ -64,6 +68,9 @@ impl<'a> Holdings<'a> {
     /// Checks every table under `systems`, and gives the one, if any, for each system in play.
     fn tables(&self, owner: &Fields<'_>, keys: &[&str]) -> Vec<Option<Choices>> {
         let mut tables = vec![None; self.systems.in_play.len()];
+        if self.systems.fault.is_some() {
+            return tables;
+        }
         owner.table("systems", |entry| {
             let (system, index) = self.systems.of_key(entry)?;
             let choices = self.choices(&entry.node, &system, keys)?;

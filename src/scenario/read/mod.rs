@@ -55,6 +55,9 @@ pub(super) fn scenario(file: &Node, context: &Context<'_>) -> Result<Scenario, I
         return Err(part.error("this is a system file, not a scenario", help));
     }
     let problems = Problems::default();
+    if let Some(fault) = &context.systems.fault {
+        problems.add(fault.clone());
+    }
     let fields = Fields::with_hints(file, "a scenario", KEYS, HINTS, &problems)?;
     fields.text("about");
     let run = fields.read("run", |node| Fields::open(node, "[run]", RUN_KEYS, &problems));
@@ -86,14 +89,6 @@ pub(super) fn scenario(file: &Node, context: &Context<'_>) -> Result<Scenario, I
     scenario.idle_policies = holdings.idle_policies(&scenario);
     scenario.resolved = resolved::as_json(&scenario, file);
     Ok(scenario)
-}
-
-/// Adds what else is plainly wrong to an error that stops the reading.
-pub(super) fn with_unknown_keys(error: InputError, file: &Node) -> InputError {
-    let problems = Problems::default();
-    problems.add(error.clone());
-    problems.keep(Fields::with_hints(file, "a scenario", KEYS, HINTS, &problems));
-    problems.check().err().unwrap_or(error)
 }
 
 fn read_trials(node: &Node) -> Result<u64, InputError> {

@@ -140,3 +140,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_system_that_cannot_be_read_hides_no_other_error_and_causes_none() {
+    let its_own = "[systems.grit]\npolicy = 'mine'\n[policies.mine]\nrules = ['dig-in if grit > 1']\n\
+        [party.hero.abilities.roar]\ndamage = '1d6'\ncost = { grit = 1 }\n";
+    for system in ["gritt", "missing.toml"] {
+        let text = format!("system = '{system}'\n{}{its_own}", DUEL.replace("ac = 16", "ac = 16\nfortt = 2"));
+        let message = resolve(&text.replace("1d8+2", "1d0"), &[]).unwrap_err().to_string();
+        assert_eq!(message.matches("error:").count(), 3, "{message}");
+        assert!(["a.toml:1:", "a.toml:5:", "a.toml:9:"].iter().all(|place| message.contains(place)), "{message}");
+    }
+}
