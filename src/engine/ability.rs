@@ -263,7 +263,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let immune = self.world[target].immune & ability.energy != 0;
         let natural = self.dice.d20(hand.for_d20());
         let heed = Heed { noticed: false, disabling: ability.written.condition.is_some() };
-        let blow = self.roll_to_hit(caster, target, swing, natural, hand, heed)?;
+        let blow = self.roll_to_hit::<true>(caster, target, swing, natural, hand, heed)?;
         let deals = ability.damage.is_some() && !immune;
         let damage = if deals {
             self.blow_damage(caster, target, swing, blow, hand) + self.extra_levels(casting, false)

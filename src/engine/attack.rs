@@ -88,10 +88,10 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let throw = world.attack_throw(who, target, swing, self.dice.d20(hand.for_d20()));
         let unusual = world[who].flags & flag::UNUSUAL_ATTACKER | world[target].flags & flag::UNUSUAL_TARGET;
         if !W::SKIMS || unusual != 0 || throw.natural >= swing.eventful_from {
-            return self.eventful_attack(who, target, swing, throw.natural, hand, false);
+            return self.eventful_attack::<WARY>(who, target, swing, throw.natural, hand, false);
         }
         if WARY && world.has_points && world.draws_attention(who, target, &throw) {
-            return self.eventful_attack(who, target, swing, throw.natural, hand, true);
+            return self.eventful_attack::<WARY>(who, target, swing, throw.natural, hand, true);
         }
         // What is left of `eventful_attack` when none of its special cases can arise. It takes no branch on the dice.
         self.watcher.see(Event::SkimmedRoll);
@@ -106,11 +106,19 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     }
 
     #[inline(never)]
-    fn eventful_attack(&mut self, who: Seat, target: Seat, swing: &'p Swing, natural: i32, hand: Hand, noticed: bool) {
+    fn eventful_attack<const WARY: bool>(
+        &mut self,
+        who: Seat,
+        target: Seat,
+        swing: &'p Swing,
+        natural: i32,
+        hand: Hand,
+        noticed: bool,
+    ) {
         if let Some(ammunition) = swing.ammunition {
             *self.world.used_mut(who, ammunition.place) += 1;
         }
-        let blow = self.roll_to_hit(who, target, swing, natural, hand, Heed { noticed, disabling: false });
+        let blow = self.roll_to_hit::<WARY>(who, target, swing, natural, hand, Heed { noticed, disabling: false });
         let damage = blow.map_or(0, |blow| self.blow_damage(who, target, swing, blow, hand));
         let damage = self.soak(target, Some(who), damage);
         self.watcher.see(Event::Attacked { who: self.id(who), hit: blow.is_some(), damage });
@@ -122,7 +130,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
 
     /// The attack roll, the miss chance and the critical, with every spend on them.
     #[inline(always)]
-    pub(super) fn roll_to_hit(
+    pub(super) fn roll_to_hit<const WARY: bool>(
         &mut self,
         who: Seat,
         target: Seat,
@@ -139,8 +147,9 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         (roll.stake, roll.disabling) = (Stake::Blow(swing), heed.disabling);
         roll.feinted = self.world[who].has(flag::FEINTED);
         self.world[who].set(flag::FEINTED, false);
-        let heeded =
-            heed.noticed || self.world.has_points && (!W::SKIMS || self.world.draws_attention(who, target, &throw));
+        let heeded = WARY
+            && (heed.noticed
+                || self.world.has_points && (!W::SKIMS || self.world.draws_attention(who, target, &throw)));
         self.put_to_table(&mut roll, &swing.name, hand, heeded);
 
         let mut hit = roll.throw.succeeds();
@@ -155,12 +164,12 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let threatens = hit && roll.throw.natural >= swing.threat && self.world.takes_criticals(target);
         let mut critical = threatens;
         if threatens && self.world.plan.rules.critical == Critical::Confirm {
-            critical = self.confirm(&mut roll, throw, swing, hand.branch(branch::CONFIRM));
+            critical = self.confirm::<WARY>(&mut roll, throw, swing, hand.branch(branch::CONFIRM));
         }
         if heeded {
             self.settle(&mut roll);
         }
-        if critical && self.world.wants(who, Occasion::of(Moment::Critical)) {
+        if WARY && critical && self.world.wants(who, Occasion::of(Moment::Critical)) {
             (roll.moment, roll.stake) = (Moment::Critical, Stake::Critical(swing));
             self.ask(who, &mut roll, &mut 0);
             critical = !roll.changes.no_critical;
@@ -173,11 +182,21 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
 
     /// `unaided` is the attack roll before any spend (G2).
     #[inline(always)]
-    fn confirm(&mut self, attack: &mut Situation<'p>, unaided: Throw, swing: &'p Swing, hand: Hand) -> bool {
+    fn confirm<const WARY: bool>(
+        &mut self,
+        attack: &mut Situation<'p>,
+        unaided: Throw,
+        swing: &'p Swing,
+        hand: Hand,
+    ) -> bool {
         let natural = self.dice.d20(hand.for_d20());
         let throw = Throw::new(natural, unaided.modifier + attack.carried_bonus, attack.throw.target, true);
         let mut roll = Situation::roll(RollKind::Confirm, attack.roller, attack.other, throw);
         roll.stake = Stake::Critical(swing);
+        if !(WARY && self.world.has_points) {
+            self.put_to_table(&mut roll, "", hand, false);
+            return throw.succeeds();
+        }
         let confirmed = self.roll(&mut roll, "", hand);
         attack.confirmation = Some(roll.throw);
         if confirmed {

@@ -117,15 +117,23 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     pub(super) fn blow_damage(&mut self, who: Seat, target: Seat, swing: &Swing, blow: Blow, hand: Hand) -> i32 {
         let (attacker, defender) = (&self.world[who], &self.world[target]);
         let Changes { more_multiples, more_plus_dice, more_damage, share, .. } = blow.changes;
-        let is_plain = !(blow.critical | blow.sneaks | attacker.has(flag::ENCHANTED | flag::HAS_PROPERTY))
+        let is_plain = !(blow.sneaks | attacker.has(flag::ENCHANTED | flag::HAS_PROPERTY))
+            & (!blow.critical | (self.world.plan.rules.critical == Critical::Confirm))
             & (more_multiples | more_plus_dice | more_damage == 0)
             & (share == 1.0)
             & (swing.energy_plus.is_empty() & !defender.has(flag::RESISTS));
         if !(W::SKIMS && is_plain) {
             return self.compound_damage(who, target, swing, blow, hand);
         }
-        let rolled = self.dice.total(hand.for_total(), &swing.hit, true) + attacker.damage_bonus(swing);
-        higher(rolled, self.world.plan.rules.minimum_damage)
+        let bonus = i64::from(attacker.damage_bonus(swing));
+        let mut rolled = i64::from(self.dice.total(hand.for_total(), &swing.hit, true)) + bonus;
+        if blow.critical {
+            let mut more = hand.branch(branch::MORE_DAMAGE);
+            for _ in 1..swing.multiplier {
+                rolled += i64::from(self.dice.total(more.next(), &swing.multiple, true)) + bonus;
+            }
+        }
+        higher(rolled, self.world.plan.rules.minimum_damage.into()).min(MOST_DAMAGE) as i32
     }
 
     #[inline(never)]

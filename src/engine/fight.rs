@@ -12,11 +12,19 @@ use crate::scenario::system::{Moment, RollKind};
 
 /// Up to this many, a fixed list of swaps beats sorting, since it takes no branches.
 const FEW: usize = 8;
-#[rustfmt::skip]
-const SORTING_NETWORK: [(usize, usize); 19] = [
-    (0, 1), (2, 3), (4, 5), (6, 7), (0, 2), (1, 3), (4, 6), (5, 7), (1, 2), (5, 6),
-    (0, 4), (1, 5), (2, 6), (3, 7), (2, 4), (3, 5), (1, 2), (3, 4), (5, 6),
-];
+
+/// Highest first. The swaps are written out, since the compiler does not unroll a loop over a table of them.
+#[inline(always)]
+fn sort_few(keys: &mut [i64; FEW]) {
+    macro_rules! swaps {
+        ($(($earlier:literal, $later:literal)),*) => {$(
+            let (one, other) = (keys[$earlier], keys[$later]);
+            (keys[$earlier], keys[$later]) = (higher(one, other), lower(one, other));
+        )*};
+    }
+    swaps!((0, 1), (2, 3), (4, 5), (6, 7), (0, 2), (1, 3), (4, 6), (5, 7), (1, 2), (5, 6));
+    swaps!((0, 4), (1, 5), (2, 6), (3, 7), (2, 4), (3, 5), (1, 2), (3, 4), (5, 6));
+}
 
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     #[inline(always)]
@@ -56,10 +64,12 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     fn seat_foes(&mut self, fight: &'p FightPlan) {
         let world = &mut self.world;
         let party = world.plan.party_size;
-        for (fighter, &id) in world.fighters[party..].iter_mut().zip(&fight.foes) {
-            *fighter = world.fresh[id];
+        let mut seated = party;
+        for kind in &fight.foe_kinds {
+            world.fighters[seated..][..kind.len()].copy_from_slice(&world.fresh[kind.clone()]);
+            seated += kind.len();
         }
-        world.team_mut(Side::Foes).seats.end = (party + fight.foes.len()) as Seat;
+        world.team_mut(Side::Foes).seats.end = seated as Seat;
         (world.fight, world.over, world.door_shut) = (Some(fight), false, fight.written.door);
         world.alarm = world.time_limit();
         self.steps = (0, 0);
@@ -75,9 +85,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         if seated <= FEW {
             let mut keys = [i64::MIN; FEW];
             self.initiative_keys(&mut keys[..seated]);
-            for (earlier, later) in SORTING_NETWORK {
-                (keys[earlier], keys[later]) = (higher(keys[earlier], keys[later]), lower(keys[earlier], keys[later]));
-            }
+            sort_few(&mut keys);
             self.world.order[..FEW].copy_from_slice(&keys.map(|key| key as Seat));
         } else {
             let mut keys = [0; SEATS];
@@ -265,10 +273,8 @@ mod tests {
     #[test]
     fn the_network_sorts() {
         for bits in 0..1 << FEW {
-            let mut keys: [u32; FEW] = std::array::from_fn(|index| bits >> index & 1);
-            for (earlier, later) in SORTING_NETWORK {
-                (keys[earlier], keys[later]) = (keys[earlier].max(keys[later]), keys[earlier].min(keys[later]));
-            }
+            let mut keys: [i64; FEW] = std::array::from_fn(|index| bits >> index & 1);
+            sort_few(&mut keys);
             assert!(keys.is_sorted_by(|earlier, later| earlier >= later), "{bits:08b}");
         }
     }

@@ -49,8 +49,9 @@ pub enum Play {
 #[derive(Debug)]
 pub struct FightPlan {
     pub written: Fight,
-    /// Indices into the plan's cast.
-    pub foes: Vec<usize>,
+    /// For each kind of foe, its indices in the plan's cast.
+    pub foe_kinds: Vec<Range<usize>>,
+    pub foe_count: usize,
     /// The stretch of the line that must be climbed.
     pub climb: Range<i32>,
 }
@@ -133,14 +134,15 @@ pub fn number_outlooks(scenes: &mut [ScenePlan]) -> Vec<Ahead> {
 }
 
 fn plan_fight(fight: &Fight, first_copies: &[usize]) -> FightPlan {
-    let mut foes = Vec::new();
+    let mut foe_kinds = Vec::new();
     let mut copies = first_copies.to_vec();
     for &(foe, count) in &fight.foes {
-        foes.extend(copies[foe]..copies[foe] + count as usize);
+        foe_kinds.push(copies[foe]..copies[foe] + count as usize);
         copies[foe] += count as usize;
     }
     let start = (fight.distance - fight.climb) / 2;
-    FightPlan { written: fight.clone(), foes, climb: start..start + fight.climb }
+    let foe_count = foe_kinds.iter().map(Range::len).sum();
+    FightPlan { written: fight.clone(), foe_kinds, foe_count, climb: start..start + fight.climb }
 }
 
 fn plan_check(check: &Check, shared: &mut Shared) -> CheckPlan {
