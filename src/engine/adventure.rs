@@ -29,7 +29,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
                 self.world.outlook = Self::outlook_in(scene);
                 self.world.refresh_side(Side::Party);
             }
-            let foes = if let Play::Fight(fight) = &scene.play { fight.foe_count } else { 0 };
+            let foes = if let Play::Fight(fight) = &scene.play { fight.foe_count() } else { 0 };
             self.spare = Hand::new(self.dice.start_scene(trial, number, self.world.plan.party_size + foes));
             self.watcher.see(Event::SceneBegan { scene: number });
             ending = match &scene.play {

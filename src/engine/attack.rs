@@ -193,11 +193,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let throw = Throw::new(natural, unaided.modifier + attack.carried_bonus, attack.throw.target, true);
         let mut roll = Situation::roll(RollKind::Confirm, attack.roller, attack.other, throw);
         roll.stake = Stake::Critical(swing);
-        if !(WARY && self.world.has_points) {
-            self.put_to_table(&mut roll, "", hand, false);
-            return throw.succeeds();
-        }
-        let confirmed = self.roll(&mut roll, "", hand);
+        let confirmed = self.roll::<WARY>(&mut roll, "", hand);
         attack.confirmation = Some(roll.throw);
         if confirmed {
             attack.changes.add(&roll.changes);

@@ -256,7 +256,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let throw = Throw::new(natural, own, self.dice.d20(self.spare.next()) + theirs + 1, false);
         let mut roll =
             Situation { belief: Belief::OfEnemy, ..Situation::roll(RollKind::Check, who, Some(enemy), throw) };
-        let won = self.roll(&mut roll, "feint", self.spare);
+        let won = self.roll::<true>(&mut roll, "feint", self.spare);
         self.world[who].set(flag::FEINTED, won);
         won
     }

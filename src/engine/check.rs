@@ -26,7 +26,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             true
         } else {
             save.throw.natural = self.dice.d20(hand.for_d20());
-            self.roll(save, against, hand)
+            self.roll::<true>(save, against, hand)
         };
         self.watcher.see(Event::Saved { who: self.id(save.roller), passed });
         passed
@@ -84,7 +84,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             skill: check.skill,
             ..Situation::roll(RollKind::Check, who, None, Throw::new(natural, modifier, check.written.dc, false))
         };
-        let passed = self.roll(&mut roll, check.written.skill.as_deref().unwrap_or(""), hand);
+        let passed = self.roll::<true>(&mut roll, check.written.skill.as_deref().unwrap_or(""), hand);
         self.drop_budget(who);
         if let Some(damage) = check.damage.as_ref().filter(|_| !passed) {
             let damage = self.dice.total(hand.for_total(), damage, true);

@@ -82,13 +82,11 @@ impl Hand {
 pub struct SeededDice {
     seed: u64,
     streams: [Pcg64Mcg; SEATS],
-    /// Each stream's next word, drawn ahead so that an action does not wait for it.
-    ready: [u64; SEATS],
 }
 
 impl SeededDice {
     pub fn new(seed: u64) -> Self {
-        Self { seed: mix(seed), streams: std::array::from_fn(|_| Pcg64Mcg::new(1)), ready: [0; SEATS] }
+        Self { seed: mix(seed), streams: std::array::from_fn(|_| Pcg64Mcg::new(1)) }
     }
 }
 
@@ -98,18 +96,17 @@ impl DiceSource for SeededDice {
         // Neighbouring states give this generator the same words, so the key is hashed into the state.
         let key = mix(mix(self.seed.wrapping_add(trial)).wrapping_add(scene as u64));
         let mut seat_key = key;
-        for (stream, ready) in self.streams[..seats].iter_mut().zip(&mut self.ready) {
+        for stream in &mut self.streams[..seats] {
             seat_key = seat_key.wrapping_add(GOLDEN);
             let high = mix(seat_key);
             *stream = Pcg64Mcg::new(u128::from(high) << 64 | u128::from(high ^ seat_key));
-            *ready = stream.next_u64();
         }
         key
     }
 
     #[inline(always)]
     fn word(&mut self, who: Seat) -> u64 {
-        std::mem::replace(&mut self.ready[usize::from(who)], self.streams[usize::from(who)].next_u64())
+        self.streams[usize::from(who)].next_u64()
     }
 
     #[inline(always)]

@@ -89,7 +89,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
             Dying::ThreeFailures | Dying::DeathSaves => fighter.death_saves_failed >= 2,
             _ => fighter.hp - 1 <= self.world.dead_at(who),
         };
-        let passed = self.roll(&mut roll, "", hand);
+        let passed = self.roll::<true>(&mut roll, "", hand);
         if self.world[who].health == Health::Dying {
             match rules.dying {
                 Dying::ThreeFailures if passed && roll.throw.total() >= 20 => _ = self.spend_reserve(who, 0),

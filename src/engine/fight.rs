@@ -132,7 +132,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let throw = Throw { target: quickest.unwrap_or(0) + 11, ..throw };
         let mut roll = Situation { belief: Belief::Known, ..Situation::roll(RollKind::Initiative, who, None, throw) };
         self.world.in_fight = true;
-        self.roll(&mut roll, "", hand);
+        self.roll::<true>(&mut roll, "", hand);
         self.world.in_fight = false;
         roll.throw
     }

@@ -25,9 +25,10 @@ const SPENDS: u64 = 8;
 
 impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
     /// Plays out a roll whose die has been drawn. Returns whether it succeeded.
+    /// It must be `WARY` wherever anyone holds points.
     #[inline(always)]
-    pub(super) fn roll(&mut self, roll: &mut Situation<'p>, about: &'p str, hand: Hand) -> bool {
-        let heeded = self.world.has_points && self.is_heeded(roll);
+    pub(super) fn roll<const WARY: bool>(&mut self, roll: &mut Situation<'p>, about: &'p str, hand: Hand) -> bool {
+        let heeded = WARY && self.world.has_points && self.is_heeded(roll);
         self.put_to_table(roll, about, hand, heeded);
         if heeded {
             self.settle(roll);
@@ -194,7 +195,7 @@ impl<'p, D: DiceSource, W: Watcher<'p>> Trial<'p, D, W> {
         let throw = Throw::new(self.dice.d20(hand.for_d20()), self.world[who].every_d20(), target, false);
         let mut dodge = Situation::roll(RollKind::Dodge, who, Some(attack.roller), throw);
         dodge.stake = Stake::Damage(self.world.stake_damage(attack));
-        self.roll(&mut dodge, "", hand);
+        self.roll::<true>(&mut dodge, "", hand);
         dodge.throw.total()
     }
 

@@ -51,9 +51,14 @@ pub struct FightPlan {
     pub written: Fight,
     /// For each kind of foe, its indices in the plan's cast.
     pub foe_kinds: Vec<Range<usize>>,
-    pub foe_count: usize,
     /// The stretch of the line that must be climbed.
     pub climb: Range<i32>,
+}
+
+impl FightPlan {
+    pub fn foe_count(&self) -> usize {
+        self.foe_kinds.iter().map(Range::len).sum()
+    }
 }
 
 #[derive(Debug)]
@@ -141,8 +146,7 @@ fn plan_fight(fight: &Fight, first_copies: &[usize]) -> FightPlan {
         copies[foe] += count as usize;
     }
     let start = (fight.distance - fight.climb) / 2;
-    let foe_count = foe_kinds.iter().map(Range::len).sum();
-    FightPlan { written: fight.clone(), foe_kinds, foe_count, climb: start..start + fight.climb }
+    FightPlan { written: fight.clone(), foe_kinds, climb: start..start + fight.climb }
 }
 
 fn plan_check(check: &Check, shared: &mut Shared) -> CheckPlan {
