@@ -98,4 +98,6 @@ fn memory_grows_with_neither_trials_nor_finished_variants() {
     let looks = memory_over_time(&folder, "run ledge.toml --trials 8M --threads 2 -q");
     let (early, late) = (looks[looks.len() / 3], looks[looks.len() * 5 / 6]);
     assert!(late < early + 2.0, "{early} MB, then {late} MB");
+    // Room set aside at the start would not show as growth. The run needs some 5 MB, and a byte a trial is 8 more.
+    assert!(looks.iter().all(|&megabytes| megabytes < 12.0), "{looks:?}");
 }
