@@ -35,11 +35,13 @@ impl Energy {
         self.material().is_some()
     }
 
-    /// Itself, and the same energy by another game's word for it.
-    pub fn with_twin(self) -> impl Iterator<Item = Self> {
-        const TWINS: [[Energy; 2]; 2] = [[Energy::Electricity, Energy::Lightning], [Energy::Sonic, Energy::Thunder]];
-        let twins = TWINS.into_iter().filter(move |pair| pair.contains(&self)).flatten();
-        std::iter::once(self).chain(twins.filter(move |twin| *twin != self))
+    /// The same for each game's word for one energy.
+    pub fn canonical(self) -> Self {
+        match self {
+            Self::Lightning => Self::Electricity,
+            Self::Thunder => Self::Sonic,
+            other => other,
+        }
     }
 
     /// What damage of a physical kind counts as.

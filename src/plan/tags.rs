@@ -49,7 +49,7 @@ impl Tags {
     }
 
     pub fn energy(energy: Option<Energy>) -> Self {
-        energy.map_or(Self::NONE, |energy| Self::numbered(FIRST_ENERGY + energy as u32))
+        energy.map_or(Self::NONE, |energy| Self::numbered(FIRST_ENERGY + energy.canonical() as u32))
     }
 
     pub const fn tag(tag: Tag) -> Self {

@@ -159,6 +159,12 @@ fn two_games_words_for_one_energy_are_one() {
         ("electricity", "immune = ['lightning']", 0.0),
         ("thunder", "vulnerable = ['sonic']", 30.0),
         ("thunder", "immune = ['electricity']", 20.0),
+        (
+            "lightning",
+            "traits = [{ name = 'ward', on = 'fight-start', effects = [{ immunity = 'electricity' }] }]",
+            0.0,
+        ),
+        ("sonic", "traits = [{ name = 'ward', on = 'fight-start', effects = [{ immunity = 'thunder' }] }]", 0.0),
     ] {
         let text = format!(
             "rules.max_rounds = 1\n[party.hero]\nhp = 9\nac = 9\nabilities.zap.damage = '20 {dealt}'\n\

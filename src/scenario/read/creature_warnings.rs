@@ -68,7 +68,7 @@ impl Arms {
         Self {
             blows: of_weapons.chain(abilities().map(|it| (it.counts_as, it.magic))).collect(),
             has_weapons: weapons().any(|it| it.line.energy.is_none()),
-            energies: energies.flatten().collect(),
+            energies: energies.flatten().map(Energy::canonical).collect(),
             preset: scenario.rules.preset,
         }
     }
@@ -86,7 +86,9 @@ impl Arms {
         });
         let unstopped = one.regeneration.iter().filter(|it| !it.energies.is_empty() || !it.bypass.is_empty());
         let unstopped = unstopped
-            .filter(|it| !self.meet(&it.bypass) && !it.energies.iter().any(|energy| self.energies.contains(energy)))
+            .filter(|it| {
+                !self.meet(&it.bypass) && !it.energies.iter().any(|energy| self.energies.contains(&energy.canonical()))
+            })
             .map(|it| {
                 format!("stop the regeneration of `{}`, which needs {}", one.name, needs(&it.energies, &it.bypass))
             });

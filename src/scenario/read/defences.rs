@@ -47,13 +47,6 @@ keys! {
 
 pub fn read_defences(fields: &Fields<'_>, book: &Book<'_>) -> Result<Qualities, InputError> {
     let Defences { immune, resist, vulnerable, dr, miss_chance } = read_keys(fields, book)?;
-    let with_twin = |immunity| match immunity {
-        Immunity::Energy(energy) => energy.with_twin().map(Immunity::Energy).collect(),
-        other => vec![other],
-    };
-    let immune = immune.into_iter().flat_map(with_twin).collect();
-    let resist = resist.into_iter().flat_map(|(energy, by)| energy.with_twin().map(move |it| (it, by))).collect();
-    let vulnerable = vulnerable.into_iter().flat_map(Energy::with_twin).collect();
     let mut qualities = Qualities::default();
     qualities.add(Qualities { immune, resist, vulnerable, dr, miss_chance, ..Qualities::default() });
     Ok(qualities)
@@ -129,7 +122,7 @@ pub fn read_regeneration(node: &Node) -> Result<Regeneration, InputError> {
     let energy = |word: &String| Energy::from_word(word).filter(|energy| !energy.is_physical());
     for mut all in stopped_by {
         // Nothing is two energies at once, so `fire and acid` means either.
-        regeneration.energies.extend(all.iter().filter_map(energy).flat_map(Energy::with_twin));
+        regeneration.energies.extend(all.iter().filter_map(energy));
         all.retain(|word| energy(word).is_none());
         if !all.is_empty() {
             regeneration.bypass.push(bypass(&all, Energy::ALL, node)?);
