@@ -28,7 +28,7 @@ pub fn first_wanted<'p, S: Setup>(trial: &Trial<'p, S>, who: Seat, among: u64) -
         let mut all = profile.abilities.iter().enumerate();
         return all.find(|(index, ability)| among >> index & 1 == 1 && view::would_use(state, who, ability));
     }
-    let mut sifted = among & view::sift(state, who, &profile.whens);
+    let mut sifted = view::sift(state, who, &profile.whens, among);
     loop {
         let index = sifted.trailing_zeros() as usize;
         let ability = profile.abilities.get(index)?;

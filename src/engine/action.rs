@@ -3,12 +3,14 @@
 
 use std::hint::select_unpredictable;
 
+use super::attack::Drawn;
 use super::casting::{self, Casting};
 use super::defences::{self, Touches, Wound};
 use super::dice::{DiceSource, Purpose, Random};
 use super::event::{Event, Note};
 use super::fighter::Seat;
 use super::situation::{DamageChanges, Hit, Rolled, Situation, Stake};
+use super::state::State;
 use super::trial::{Setup, Trial};
 use super::{action_save, aftereffect, attack, damage, expected, flag, health, hook, roll, targeting, view};
 use crate::plan::{ActionPlan, AttackRoll, DamageRoll, Occasion, Roll};
@@ -82,7 +84,8 @@ pub fn play_on<'p>(
     match &action.attack {
         Some(attack) => {
             let roll = attack::draw(trial, pair.0, pair.1, attack, random);
-            strike_in_full(trial, pair, action, Drawn::new(roll, false), random, casting);
+            let strike = if attack::draws_hooks(trial, pair, action, roll) { strike_attended } else { strike_in_full };
+            strike(trial, pair, action, Drawn::new(roll), random, casting);
         }
         None => land::<false>(trial, pair, action, Hit::plain(true), random, casting),
     }
@@ -109,87 +112,88 @@ pub fn play_on_each<'p>(
     }
 }
 
-/// An attack roll as it was drawn, small enough to be handed on in registers.
-#[derive(Clone, Copy)]
-struct Drawn {
-    natural: u8,
-    /// Whether a hook is already known to want a say.
-    is_contested: bool,
-    modifier: i32,
+/// Whether an attack is one roll to hit and one of damage, with no other step.
+#[inline(always)]
+fn is_bare(state: &State, (user, target): (Seat, Seat), action: &ActionPlan, natural: i32) -> bool {
+    natural < action.bare_below
+        && state[user].flags & !HARMLESS_IN_ATTACKER | state[target].flags & !HARMLESS_IN_TARGET == 0
 }
 
-impl Drawn {
-    #[inline(always)]
-    fn new(roll: Roll, is_contested: bool) -> Self {
-        Self { natural: roll.natural as u8, is_contested, modifier: roll.modifier }
-    }
-}
-
-/// Where the action is bare and nobody has anything to add, `BARE` leaves out the tests for steps that cannot come.
 #[inline(always)]
 fn strike<'p>(
     trial: &mut Trial<'p, impl Setup>,
-    (user, target): (Seat, Seat),
+    pair @ (user, target): (Seat, Seat),
     (action, attack): (&'p ActionPlan, &AttackRoll),
     random: Random,
 ) {
     let roll = attack::draw(trial, user, target, attack, random);
-    let state = &trial.state;
-    let is_bare = roll.natural < action.bare_below
-        && state[user].flags & !HARMLESS_IN_ATTACKER | state[target].flags & !HARMLESS_IN_TARGET == 0;
-    if !is_bare {
-        strike_in_full(trial, (user, target), action, Drawn::new(roll, false), random, None);
-    } else if attack::is_attended(state, (user, target)) {
-        strike_if_let(trial, (user, target), action, Drawn::new(roll, false), random);
-    } else {
-        strike_bare(trial, (user, target), action, roll, random);
-    }
-}
-
-/// A bare attack that someone attends. Usually the masks show that nobody will act.
-#[inline(never)]
-fn strike_if_let<'p>(
-    trial: &mut Trial<'p, impl Setup>,
-    pair: (Seat, Seat),
-    action: &'p ActionPlan,
-    drawn: Drawn,
-    random: Random,
-) {
-    let Some(attack) = &action.attack else { return };
-    let roll = attack::against(&trial.state[pair.1], attack, drawn.natural.into(), drawn.modifier);
     if attack::draws_hooks(trial, pair, action, roll) {
-        strike_in_full(trial, pair, action, Drawn { is_contested: true, ..drawn }, random, None);
+        strike_attended(trial, pair, action, Drawn::new(roll), random, None);
+    } else if is_bare(&trial.state, pair, action, roll.natural) {
+        roll::show_unattended(trial, RollKind::Attack, user, Some(target), &action.name, roll);
+        // A natural 20 is never bare.
+        let landed = Roll { hardest: i32::MAX, ..roll }.succeeds();
+        land::<true>(trial, pair, action, Hit::plain(landed), random, None);
     } else {
-        strike_bare(trial, pair, action, roll, random);
+        strike_in_full(trial, pair, action, Drawn::new(roll), random, None);
     }
 }
 
-#[inline(always)]
-fn strike_bare<'p>(
-    trial: &mut Trial<'p, impl Setup>,
-    pair: (Seat, Seat),
-    action: &'p ActionPlan,
-    roll: Roll,
-    random: Random,
-) {
-    roll::show_unattended(trial, RollKind::Attack, pair.0, Some(pair.1), &action.name, roll);
-    // A natural 20 is never bare.
-    let landed = Roll { hardest: i32::MAX, ..roll }.succeeds();
-    land::<true>(trial, pair, action, Hit::plain(landed), random, None);
-}
-
 #[inline(never)]
-fn strike_in_full<'p>(
+fn strike_attended<'p>(
     trial: &mut Trial<'p, impl Setup>,
-    pair: (Seat, Seat),
+    pair @ (user, target): (Seat, Seat),
     action: &'p ActionPlan,
     drawn: Drawn,
     random: Random,
     casting: Option<&mut Casting<'p>>,
 ) {
     let Some(attack) = &action.attack else { return };
-    let roll = attack::against(&trial.state[pair.1], attack, drawn.natural.into(), drawn.modifier);
-    let hit = attack::play(trial, pair, (action, attack), (roll, drawn.is_contested), random);
+    let mut situation = attack::describe(&trial.state, pair, action, drawn.against(&trial.state[target], attack));
+    if attack::needs_adjusting(&trial.state, pair) {
+        attack::adjust(trial, pair, (action, attack), &mut situation.roll, random);
+    }
+    trial.state[user].set(flag::FEINTED, false);
+    let unaided = situation.roll.modifier;
+    let unsettled = roll::open(trial, &mut situation, &action.name, random);
+    let hit = attack::resolve::<true>(trial, pair, (action, attack), (&mut situation, unsettled), unaided, random);
+    land_if_hit(trial, pair, action, hit, random, casting);
+}
+
+#[inline(never)]
+fn strike_in_full<'p>(
+    trial: &mut Trial<'p, impl Setup>,
+    pair @ (user, target): (Seat, Seat),
+    action: &'p ActionPlan,
+    drawn: Drawn,
+    random: Random,
+    casting: Option<&mut Casting<'p>>,
+) {
+    let Some(attack) = &action.attack else { return };
+    let (state, roll) = (&trial.state, drawn.against(&trial.state[target], attack));
+    let may_be_critical = || roll.natural >= attack.threat || state[target].has(flag::MELEE_HITS_CRITICAL);
+    // The masks have been read for the roll as it was drawn, and for no critical.
+    if attack::needs_adjusting(state, pair)
+        || hook::attends(state, user, Occasion::of(Moment::Critical)) && may_be_critical()
+    {
+        return strike_attended(trial, pair, action, drawn, random, casting);
+    }
+    trial.state[user].set(flag::FEINTED, false);
+    roll::show_unattended(trial, RollKind::Attack, user, Some(target), &action.name, roll);
+    let mut situation = Situation::roll(RollKind::Attack, user, Some(target), roll);
+    let hit = attack::resolve::<false>(trial, pair, (action, attack), (&mut situation, None), roll.modifier, random);
+    land_if_hit(trial, pair, action, hit, random, casting);
+}
+
+#[inline(always)]
+fn land_if_hit<'p>(
+    trial: &mut Trial<'p, impl Setup>,
+    pair: (Seat, Seat),
+    action: &'p ActionPlan,
+    hit: Hit,
+    random: Random,
+    casting: Option<&mut Casting<'p>>,
+) {
     if hit.landed {
         land::<false>(trial, pair, action, hit, random, casting);
     } else {
@@ -308,7 +312,7 @@ fn follow_hit<'p>(
         let shot = trial.called_shots.remove(0);
         let mut situation = Situation { awaits_wound: false, ..shot.situation };
         let told =
-            is_stopped == Some(false) && (trial.reentry.carry_out)(trial, shot.effect, shot.owner, &mut situation);
+            is_stopped == Some(false) && (trial.reentry.carry_out)(trial, shot.effect, &shot.owner, &mut situation);
         if let Some(terms) = shot.bought_with.filter(|_| !told) {
             hook::waste(trial, &terms);
         }

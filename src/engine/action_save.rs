@@ -20,14 +20,14 @@ pub fn describe_save<'p>(state: &State, pair: (Seat, Seat), action: &ActionPlan,
     save
 }
 
-/// The share of the damage that a pass is spared.
+/// How many halves of the damage are still suffered after a pass.
 #[inline(always)]
-fn share_saved(state: &State, target: Seat, throw: SavingThrow) -> f64 {
+fn halves_on_pass(state: &State, target: Seat, throw: SavingThrow) -> i32 {
     let can_evade = state[target].flags & (flag::EVASION | flag::HELPLESS | flag::DOWN) == flag::EVASION;
     match throw.on_save {
-        OnSave::Partial => 0.0,
-        OnSave::Half if !(can_evade && throw.save == Save::Reflex) => 0.5,
-        _ => 1.0,
+        OnSave::Partial => 2,
+        OnSave::Half if !(can_evade && throw.save == Save::Reflex) => 1,
+        _ => 0,
     }
 }
 
@@ -40,7 +40,7 @@ fn describe_roll_alone<'p>(
 ) -> Situation<'p> {
     Situation {
         against_spell: action.is_spell,
-        has_partial_effect: share_saved(state, target, throw) < 1.0 && action.damage.is_some(),
+        has_partial_effect: halves_on_pass(state, target, throw) > 0 && action.damage.is_some(),
         ..save::describe(state, target, Some(user), throw.save, throw.dc)
     }
 }
@@ -48,7 +48,7 @@ fn describe_roll_alone<'p>(
 /// The stake of a save, and whether it is decisive and disabling.
 #[inline(never)]
 fn weigh<'p>(state: &State, pair: (Seat, Seat), action: &ActionPlan, throw: SavingThrow) -> (Stake<'p>, bool, bool) {
-    let at_once = expected::mean_at_once(state, pair, action) * share_saved(state, pair.1, throw);
+    let at_once = expected::mean_at_once(state, pair, action) * f64::from(2 - halves_on_pass(state, pair.1, throw)) / 2.0;
     let stake = if action.kills() {
         Stake::Life
     } else {
@@ -78,53 +78,15 @@ pub fn roll_save(
     random: Random,
     casting: Option<&mut Casting>,
 ) -> bool {
-    // The second copy is for a save that is not plain, and leaves the first with nothing to call.
-    #[inline(never)]
-    fn in_full(
-        trial: &mut Trial<impl Setup>,
-        pair: (Seat, Seat),
-        action: &ActionPlan,
-        damage: &mut Rolled,
-        random: Random,
-        casting: Option<&mut Casting>,
-    ) -> bool {
-        action.save.is_some_and(|throw| make_save(trial, pair, (action, throw), damage, random, casting))
-    }
-    match action.save {
-        Some(throw) if action.attack.is_none() && save::is_plain(&trial.state, pair.1) => {
-            make_save(trial, pair, (action, throw), damage, random, casting)
-        }
-        Some(_) => in_full(trial, pair, action, damage, random, casting),
-        None => false,
-    }
-}
-
-#[inline(always)]
-fn make_save(
-    trial: &mut Trial<impl Setup>,
-    pair: (Seat, Seat),
-    (action, throw): (&ActionPlan, SavingThrow),
-    damage: &mut Rolled,
-    random: Random,
-    casting: Option<&mut Casting>,
-) -> bool {
-    let raised = casting.as_ref().map_or(0, |casting| casting.raised_dc());
-    let mut save = describe_roll_alone(&trial.state, pair, action, SavingThrow { dc: throw.dc + raised, ..throw });
-    if roll::is_attended(&trial.state, RollKind::Save, pair.1, None) {
-        (save.stake, save.decisive, save.disabling) = weigh(&trial.state, pair, action, throw);
-    }
+    let Some(throw) = action.save else { return false };
     let random = if action.attack.is_some() { random.words_for(Purpose::Save) } else { random };
-    let saved = save::make(trial, &mut save, &action.name, random);
-    if let Some(casting) = casting.filter(|_| raised != 0) {
-        casting.dc_told |= !saved && save.roll.with_target_moved(-raised).succeeds();
-    }
-    if save.damage != DamageChanges::NONE {
-        damage.total = save.damage.applied_to(damage.total.into());
-    }
-    let halves = match throw.on_save {
-        _ if save.avoids_effect || !save.has_partial_effect => 0,
-        OnSave::Half => 1,
-        _ => 2,
+    let mut halves = halves_on_pass(&trial.state, pair.1, throw);
+    let saved = if save::is_plain(&trial.state, pair.1) && casting.as_ref().is_none_or(|it| it.raised_dc() == 0) {
+        save::make_plain(trial, &describe_roll_alone(&trial.state, pair, action, throw), &action.name, random)
+    } else {
+        let (saved, avoids_effect) = save_in_full(trial, pair, action, &mut damage.total, random, casting);
+        halves *= i32::from(!avoids_effect);
+        saved
     };
     let halves = select_unpredictable(saved, halves, 2);
     damage.total = damage.total * halves / 2;
@@ -132,4 +94,30 @@ fn make_save(
         damage.apart = damage.apart.map(|part| part * halves / 2);
     }
     saved
+}
+
+/// Returns whether it passed, and whether a hook spares it all that a pass would leave.
+#[inline(never)]
+fn save_in_full(
+    trial: &mut Trial<impl Setup>,
+    pair: (Seat, Seat),
+    action: &ActionPlan,
+    damage: &mut i32,
+    random: Random,
+    casting: Option<&mut Casting>,
+) -> (bool, bool) {
+    let Some(throw) = action.save else { return (false, false) };
+    let raised = casting.as_ref().map_or(0, |casting| casting.raised_dc());
+    let mut save = describe_roll_alone(&trial.state, pair, action, SavingThrow { dc: throw.dc + raised, ..throw });
+    if roll::is_attended(&trial.state, RollKind::Save, pair.1, None) {
+        (save.stake, save.decisive, save.disabling) = weigh(&trial.state, pair, action, throw);
+    }
+    let saved = save::make(trial, &mut save, &action.name, random);
+    if let Some(casting) = casting.filter(|_| raised != 0) {
+        casting.dc_told |= !saved && save.roll.with_target_moved(-raised).succeeds();
+    }
+    if save.damage != DamageChanges::NONE {
+        *damage = save.damage.applied_to((*damage).into());
+    }
+    (saved, save.avoids_effect)
 }

@@ -3,6 +3,7 @@
 use super::dice::{DiceSource, Purpose, Random};
 use super::event::{Event, Note};
 use super::fighter::{Fighter, Seat};
+use super::roll::Unsettled;
 use super::situation::{DamageChanges, Hit, Situation, Stake};
 use super::state::State;
 use super::trial::{Setup, Trial};
@@ -20,13 +21,27 @@ pub fn draw(trial: &mut Trial<impl Setup>, who: Seat, target: Seat, attack: &Att
         0
     };
     let modifier = attack.bonus + trial.state[who].numbers.attack[usize::from(attack.is_ranged())] + by_position;
-    against(&trial.state[target], attack, trial.dice.d20(random.for_d20()), modifier)
+    Drawn { natural: trial.dice.d20(random.for_d20()), modifier }.against(&trial.state[target], attack)
 }
 
-#[inline(always)]
-pub fn against(target: &Fighter, attack: &AttackRoll, natural: i32, modifier: i32) -> Roll {
-    let kind = attack.armor | (usize::from(target.has(flag::FLAT_FOOTED)) * Numbers::FLAT_FOOTED);
-    Roll::new(natural, modifier, target.numbers.armor[kind % 8], true)
+/// An attack roll as it was drawn, small enough to be handed on in registers.
+#[derive(Clone, Copy)]
+pub struct Drawn {
+    natural: i32,
+    modifier: i32,
+}
+
+impl Drawn {
+    #[inline(always)]
+    pub fn new(roll: Roll) -> Self {
+        Self { natural: roll.natural, modifier: roll.modifier }
+    }
+
+    #[inline(always)]
+    pub fn against(self, target: &Fighter, attack: &AttackRoll) -> Roll {
+        let kind = attack.armor | (usize::from(target.has(flag::FLAT_FOOTED)) * Numbers::FLAT_FOOTED);
+        Roll::new(self.natural, self.modifier, target.numbers.armor[kind % 8], true)
+    }
 }
 
 /// C16: +2 for flanking, and -4 for shooting into melee.
@@ -61,32 +76,46 @@ fn flanks(trial: &mut Trial<impl Setup>, who: Seat, target: Seat, random: Random
 const AFTER_HITTING: u64 = Occasion::of(Moment::Hit).bit() | Occasion::of(Moment::DamageRoll).bit();
 const AFTER_BEING_HIT: u64 = Occasion::of(Moment::WasHit).bit() | Occasion::of(Moment::Damaged).bit();
 
-/// Whether anyone has a hook on an attack that is no threat, or on what follows its hit.
-#[inline(always)]
-pub fn is_attended(state: &State, (who, target): (Seat, Seat)) -> bool {
-    let on_roll = |moment| Occasion::roll(moment, RollKind::Attack).bit();
-    state.attends[0] | state.attends[1] != 0
-        && state[who].attends & (AFTER_HITTING | on_roll(Moment::OwnRoll))
-            | state[target].attends & (AFTER_BEING_HIT | on_roll(Moment::Attacked))
-            | (state.attends[0] | state.attends[1]) & (on_roll(Moment::AllyRoll) | on_roll(Moment::EnemyRoll))
-            != 0
+const fn on_roll(moment: Moment) -> Occasion {
+    Occasion::roll(moment, RollKind::Attack)
 }
 
-/// Whether any of those hooks might act on the roll as it stands.
+/// False only if no hook would act on an attack roll that is no threat, or on what follows it.
 #[inline(always)]
-pub fn draws_hooks<'p>(
-    trial: &mut Trial<'p, impl Setup>,
-    pair: (Seat, Seat),
+pub fn draws_hooks<'p>(trial: &Trial<'p, impl Setup>, pair: (Seat, Seat), action: &'p ActionPlan, roll: Roll) -> bool {
+    let (state, anyone) = (&trial.state, trial.state.attends[0] | trial.state.attends[1]);
+    let drawn = Drawn::new(roll);
+    anyone != 0
+        && (anyone & const { on_roll(Moment::AllyRoll).bit() | on_roll(Moment::EnemyRoll).bit() } != 0
+            || is_hit_attended(state, pair) && roll.succeeds()
+            || hook::attends(state, pair.0, on_roll(Moment::OwnRoll)) && may_act::<true>(trial, pair, action, drawn)
+            || hook::attends(state, pair.1, on_roll(Moment::Attacked)) && may_act::<false>(trial, pair, action, drawn))
+}
+
+/// It is compiled for the attacker and for its target. In each, the situation is known so well that it is never written
+/// out.
+#[inline(never)]
+fn may_act<'p, const ATTACKER: bool>(
+    trial: &Trial<'p, impl Setup>,
+    (who, target): (Seat, Seat),
     action: &'p ActionPlan,
-    roll: Roll,
+    drawn: Drawn,
 ) -> bool {
-    let state = &trial.state;
-    state[pair.0].attends & AFTER_HITTING | state[pair.1].attends & AFTER_BEING_HIT != 0 && roll.succeeds()
-        || roll::may_be_contested(trial, &describe(state, pair, action, roll))
+    let Some(attack) = &action.attack else { return true };
+    let roll = drawn.against(&trial.state[target], attack);
+    let situation = Situation { stake: Stake::Hit(action), ..Situation::roll(RollKind::Attack, who, Some(target), roll) };
+    let (holder, moment) = if ATTACKER { (who, Moment::OwnRoll) } else { (target, Moment::Attacked) };
+    hook::may_act(trial, holder, on_roll(moment), &situation)
+}
+
+/// Whether anyone has a hook on what follows a hit.
+#[inline(always)]
+fn is_hit_attended(state: &State, (who, target): (Seat, Seat)) -> bool {
+    state[who].attends & AFTER_HITTING | state[target].attends & AFTER_BEING_HIT != 0
 }
 
 #[inline(always)]
-fn describe<'p>(state: &State, (who, target): (Seat, Seat), action: &'p ActionPlan, roll: Roll) -> Situation<'p> {
+pub fn describe<'p>(state: &State, (who, target): (Seat, Seat), action: &'p ActionPlan, roll: Roll) -> Situation<'p> {
     Situation {
         stake: Stake::Hit(action),
         disabling: expected::disables(state, target, action),
@@ -95,70 +124,27 @@ fn describe<'p>(state: &State, (who, target): (Seat, Seat), action: &'p ActionPl
     }
 }
 
-/// An attack roll, and then the miss chance, sneak dice and the critical.
+/// Whether the two combatants' numbers leave out anything that `adjust` adds to the roll.
 #[inline(always)]
-pub fn play<'p>(
-    trial: &mut Trial<'p, impl Setup>,
-    pair @ (who, target): (Seat, Seat),
-    (action, attack): (&'p ActionPlan, &AttackRoll),
-    (mut roll, is_contested): (Roll, bool),
-    random: Random,
-) -> Hit {
-    let state = &trial.state;
-    if state[who].flags & CHANGES_ITS_ROLL | state[target].flags & (flag::CHANGES_DICE | flag::COUNTS_USES) != 0 {
-        roll = adjust(trial, pair, (action, attack), roll, random);
-    }
-    if is_attended(&trial.state, pair) || hook::attends(&trial.state, who, Occasion::of(Moment::Critical)) {
-        let mut hit = Hit::plain(false);
-        if play_attended(trial, pair, action, (&roll, is_contested), random, &mut hit) {
-            return hit;
-        }
-    }
-    play_out::<false>(trial, pair, (action, attack), roll, random)
+pub fn needs_adjusting(state: &State, (who, target): (Seat, Seat)) -> bool {
+    const OF_EITHER: u64 = flag::CHANGES_DICE | flag::COUNTS_USES;
+    const OF_ATTACKER: u64 = OF_EITHER | flag::LOSES_FIRST_ATTACK | flag::ENCHANTED | flag::UNSEEN | flag::CROWDED;
+    state[who].flags & OF_ATTACKER | state[target].flags & OF_EITHER != 0
 }
 
-/// Returns false, having done nothing, where the masks show that no hook would act.
-#[inline(never)]
-fn play_attended<'p>(
-    trial: &mut Trial<'p, impl Setup>,
-    pair: (Seat, Seat),
-    action: &'p ActionPlan,
-    (&roll, is_contested): (&Roll, bool),
-    random: Random,
-    hit: &mut Hit,
-) -> bool {
-    let Some(attack) = &action.attack else { return false };
-    let may_be_critical = roll.natural >= attack.threat || trial.state[pair.1].has(flag::MELEE_HITS_CRITICAL);
-    let has_say = is_contested
-        || may_be_critical && hook::attends(&trial.state, pair.0, Occasion::of(Moment::Critical))
-        || draws_hooks(trial, pair, action, roll);
-    if has_say {
-        *hit = play_out::<true>(trial, pair, (action, attack), roll, random);
-    }
-    has_say
-}
-
-/// It is compiled twice, since without `HOOKS` the situation is never written out.
+/// What follows once everyone has had their say: the miss chance, sneak dice and the critical. `unaided` is the roll's
+/// modifier before any spend. It is compiled twice, since without `HOOKS` the situation is never written out.
 #[inline(always)]
-fn play_out<'p, const HOOKS: bool>(
+pub fn resolve<'p, const HOOKS: bool>(
     trial: &mut Trial<'p, impl Setup>,
     (who, target): (Seat, Seat),
     (action, attack): (&'p ActionPlan, &AttackRoll),
-    unaided: Roll,
+    (situation, unsettled): (&mut Situation<'p>, Option<Unsettled>),
+    unaided: i32,
     random: Random,
 ) -> Hit {
-    let (mut situation, mut unsettled) = (Situation::roll(RollKind::Attack, who, Some(target), unaided), None);
-    if HOOKS {
-        situation = describe(&trial.state, (who, target), action, unaided);
-    }
-    trial.state[who].set(flag::FEINTED, false);
-    if HOOKS {
-        unsettled = Some(roll::open(trial, &mut situation, &action.name, random));
-    } else {
-        roll::show_unattended(trial, RollKind::Attack, who, Some(target), &action.name, unaided);
-        if !unaided.succeeds() {
-            return Hit::plain(false);
-        }
+    if unsettled.is_none() && !situation.roll.succeeds() {
+        return Hit::plain(false);
     }
     if (trial.state[who].has(flag::CANNOT_SEE) | trial.state[target].has(flag::CONCEALED)) && situation.succeeded() {
         situation.foiled = misses_after_all(trial, who, target, random.words_for(Purpose::MissChance));
@@ -176,16 +162,16 @@ fn play_out<'p, const HOOKS: bool>(
     let mut confirmation = None;
     if critical && trial.state.plan.rules.critical == Critical::Confirm {
         // G2: a raised AC reaches the confirmation, and a bonus only by a ruling.
-        let numbers = (unaided.modifier + situation.carried_bonus, situation.roll.target);
+        let numbers = (unaided + situation.carried_bonus, situation.roll.target);
         let (roll, changes) = confirm(trial, (who, target), action, numbers, random.words_for(Purpose::Confirm));
         (critical, confirmation) = (roll.succeeds(), Some(roll));
         situation.damage.add(if critical { &changes } else { &DamageChanges::NONE });
     }
     if let Some(unsettled) = unsettled {
-        roll::settle(trial, &mut situation, unsettled, confirmation);
+        roll::settle(trial, situation, unsettled, confirmation.as_ref());
     }
     if HOOKS && critical && hook::attends(&trial.state, who, Occasion::of(Moment::Critical)) {
-        let mut confirmed = Situation { moment: Moment::Critical, stake: Stake::Critical(action), ..situation };
+        let mut confirmed = Situation { moment: Moment::Critical, stake: Stake::Critical(action), ..*situation };
         hook::ask(trial, who, &mut confirmed, &mut 0);
         (critical, situation.damage) = (!confirmed.no_critical, confirmed.damage);
     }
@@ -194,7 +180,7 @@ fn play_out<'p, const HOOKS: bool>(
     }
     for (holder, moment) in [(who, Moment::Hit), (target, Moment::WasHit)] {
         if HOOKS && hook::attends(&trial.state, holder, Occasion::of(moment)) && landed {
-            let mut hit = Situation { moment, ..situation };
+            let mut hit = Situation { moment, ..*situation };
             hook::ask(trial, holder, &mut hit, &mut 0);
             situation.damage = hit.damage;
         }
@@ -202,19 +188,14 @@ fn play_out<'p, const HOOKS: bool>(
     Hit { landed, critical, sneaks, changes: situation.damage }
 }
 
-/// The attacker's flags that `adjust` looks at.
-const CHANGES_ITS_ROLL: u64 =
-    flag::LOSES_FIRST_ATTACK | flag::ENCHANTED | flag::UNSEEN | flag::CHANGES_DICE | flag::COUNTS_USES | flag::CROWDED;
-
-/// What the two combatants' numbers leave out.
 #[inline(never)]
-fn adjust(
+pub fn adjust(
     trial: &mut Trial<impl Setup>,
     (who, target): (Seat, Seat),
     (action, attack): (&ActionPlan, &AttackRoll),
-    mut roll: Roll,
+    roll: &mut Roll,
     random: Random,
-) -> Roll {
+) {
     let state = &mut trial.state;
     if state[who].has(flag::LOSES_FIRST_ATTACK) && action.entry == Some(0) {
         roll.modifier -= state.plan.rules.useless_limb_penalty;
@@ -228,8 +209,7 @@ fn adjust(
         if attack.is_ranged() { [Stat::RangedAttack, Stat::RangedAc] } else { [Stat::MeleeAttack, Stat::MeleeAc] };
     lasting::count_use(state, who, || [Stat::Attack, own]);
     lasting::count_use(state, target, || [Stat::Ac, its]);
-    roll::add_edge(trial, &mut roll, edge, random);
-    roll
+    roll::add_edge(trial, roll, edge, random);
 }
 
 /// C17. A shot from within an enemy's reach has disadvantage.

@@ -8,7 +8,7 @@ use super::situation::{Hit, MOST_DAMAGE, Rolled, Situation, Stake};
 use super::team::higher;
 use super::trial::{Setup, Trial};
 use super::{flag, hook, lasting};
-use crate::plan::{ActionPlan, DamageRoll, DiceTable, PlusDice, Roll};
+use crate::plan::{ActionPlan, DamageRoll, DiceTable, Roll};
 use crate::scenario::system::{Moment, Reroll, RollKind};
 use crate::scenario::{Critical, Stat};
 
@@ -35,7 +35,7 @@ pub fn roll<const BARE: bool>(
         | !damage.energy_plus.is_empty()
         | trial.state[who].has(flag::ENCHANTED | flag::HAS_PROPERTY);
     if !BARE && has_more_dice & hit.landed {
-        roll_more(trial, (who, target), damage, *hit, (first, rolled), random.words_for(Purpose::MoreDamage));
+        roll_more(trial, (who, target), damage, hit, (first, rolled), random.words_for(Purpose::MoreDamage));
     }
     rolled.total = higher(rolled.total, damage.least);
 }
@@ -46,50 +46,86 @@ fn roll_more(
     trial: &mut Trial<impl Setup>,
     (who, target): (Seat, Seat),
     damage: &DamageRoll,
-    hit: Hit,
+    hit: &Hit,
     (first, rolled): (i32, &mut Rolled),
-    mut random: Random,
+    random: Random,
 ) {
-    let (state, dice) = (&trial.state, &mut trial.dice);
-    let style = hit.critical.then_some(state.plan.rules.critical);
-    // R1: `once` is the first roll of these dice, where it has been made.
-    let mut roll = |table: &DiceTable, once: Option<i32>| -> i64 {
-        let written = &table.source.dice;
-        let mut again = || dice.total(random.next(), table, true);
-        i64::from(match style {
-            _ if written.terms.is_empty() => written.modifier,
-            Some(Critical::Maximum) => written.top(),
-            Some(Critical::DoubleDice) => once.unwrap_or_else(&mut again) + again() - written.modifier,
-            _ => once.unwrap_or_else(again),
-        })
-    };
+    let style = hit.critical.then_some(trial.state.plan.rules.critical);
+    let mut dice = MoreDice { random, style };
     let from_critical = if style == Some(Critical::Confirm) { damage.multiplier - 1 } else { 0 };
     let multiples = (1 + from_critical + hit.changes.more_multiples).clamp(0, MOST_MULTIPLES);
     let plus_times = (1 + hit.changes.more_plus_dice).clamp(0, MOST_MULTIPLES);
 
     let is_restyled = style.is_some_and(|style| style != Critical::Confirm);
-    let mut more = if is_restyled { roll(&damage.dice, Some(first)) - i64::from(first) } else { 0 };
-    more += i64::from(multiples - 1) * i64::from(defences::damage_bonus(state, who, damage));
-    more += i64::from(multiples) * i64::from(defences::enchantment(state, who, damage));
-    more += (1..multiples).map(|_| roll(&damage.multiple, None)).sum::<i64>();
-    more += (1..plus_times).map(|_| roll(&damage.plain_plus, None)).sum::<i64>();
-
-    let sneak = damage.sneak.as_ref().filter(|_| hit.sneaks);
-    let bounded = |amount: i64| amount.clamp(-MOST_DAMAGE, MOST_DAMAGE) as i32;
+    let mut more = if is_restyled { dice.roll_restyled(&mut trial.dice, &damage.dice, Some(first)) - i64::from(first) } else { 0 };
+    more += i64::from(multiples - 1) * i64::from(defences::damage_bonus(&trial.state, who, damage));
+    more += i64::from(multiples) * i64::from(defences::enchantment(&trial.state, who, damage));
+    more += (1..multiples).map(|_| dice.roll(&mut trial.dice, &damage.multiple)).sum::<i64>();
+    more += (1..plus_times).map(|_| dice.roll(&mut trial.dice, &damage.plain_plus)).sum::<i64>();
     for _ in 0..plus_times {
-        more += sneak.map_or(0, |sneak| roll(sneak, None));
-        for (PlusDice { dice, energy }, part) in defences::dice_apart(state, who, damage).zip(&mut rolled.apart) {
-            // An ability's dice may serve other targets too.
-            if !(damage.is_weapon
-                && state[target].has(flag::RESISTS)
-                && defences::immunities(state, target).meets(*energy))
-            {
-                let amount = roll(dice, None);
-                (more, *part) = (more + amount, bounded(i64::from(*part) + amount));
-            }
+        if let Some(sneak) = damage.sneak.as_ref().filter(|_| hit.sneaks) {
+            more += dice.roll(&mut trial.dice, sneak);
+        }
+        if !damage.energy_plus.is_empty() || trial.state[who].has(flag::HAS_PROPERTY) {
+            more += roll_apart(trial, (who, target), damage, &mut dice, rolled);
         }
     }
     rolled.total = bounded(i64::from(rolled.total) + more);
+}
+
+fn bounded(amount: i64) -> i32 {
+    amount.clamp(-MOST_DAMAGE, MOST_DAMAGE) as i32
+}
+
+/// Rolls the `plus` dice of other energies once, and gives their sum.
+#[inline(never)]
+fn roll_apart(
+    trial: &mut Trial<impl Setup>,
+    (who, target): (Seat, Seat),
+    damage: &DamageRoll,
+    dice: &mut MoreDice,
+    rolled: &mut Rolled,
+) -> i64 {
+    let (state, mut sum) = (&trial.state, 0);
+    // An ability's dice may serve other targets too.
+    let is_spared = damage.is_weapon && state[target].has(flag::RESISTS);
+    for (plus, part) in defences::dice_apart(state, who, damage).zip(&mut rolled.apart) {
+        if !(is_spared && defences::immunities(state, target).meets(plus.energy)) {
+            let amount = dice.roll(&mut trial.dice, &plus.dice);
+            (sum, *part) = (sum + amount, bounded(i64::from(*part) + amount));
+        }
+    }
+    sum
+}
+
+/// The further dice of one blow, with the kind of critical that it is, if any.
+struct MoreDice {
+    random: Random,
+    style: Option<Critical>,
+}
+
+impl MoreDice {
+    #[inline(never)]
+    fn roll(&mut self, dice: &mut impl DiceSource, table: &DiceTable) -> i64 {
+        let written = &table.source.dice;
+        match self.style {
+            _ if written.terms.is_empty() => written.modifier.into(),
+            None | Some(Critical::Confirm) => dice.total(self.random.next(), table, true).into(),
+            _ => self.roll_restyled(dice, table, None),
+        }
+    }
+
+    /// R1. `once` is the first roll of these dice, where it has been made.
+    #[inline(never)]
+    fn roll_restyled(&mut self, dice: &mut impl DiceSource, table: &DiceTable, once: Option<i32>) -> i64 {
+        let written = &table.source.dice;
+        let mut again = || dice.total(self.random.next(), table, true);
+        i64::from(match self.style {
+            _ if written.terms.is_empty() => written.modifier,
+            Some(Critical::Maximum) => written.top(),
+            _ => once.unwrap_or_else(&mut again) + again() - written.modifier,
+        })
+    }
 }
 
 /// The moment `damage-roll`.

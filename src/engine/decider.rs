@@ -14,8 +14,8 @@ pub trait Decider {
     /// The occasions at which it is asked, and everything is played in full, whatever `occasions` says.
     const ALWAYS: u64 = 0;
 
-    /// The occasions at which it wants to be asked about the view's pool, until its points or the scene change.
-    fn occasions(&self, _view: &View) -> u64 {
+    /// The occasions at which it wants to be asked about the view's pool, until those `points` or the scene change.
+    fn occasions(&self, _view: &View, _points: i32) -> u64 {
         u64::MAX
     }
 
@@ -24,7 +24,7 @@ pub trait Decider {
         true
     }
 
-    /// Whether `choose` might take anything. It should be much quicker.
+    /// Whether `choose` might take anything from the menu. It should be much quicker.
     fn may_choose(&self, _question: &Question) -> bool {
         true
     }
@@ -62,26 +62,17 @@ pub fn binds(state: &State, limit: Limit) -> bool {
     state.in_fight || !limit.only_in_fights
 }
 
+/// The bits of a menu's spends that are not `done`, and that the holder's points may cover. There are none once a limit
+/// on the whole menu is reached.
+#[inline(always)]
+pub fn open_spends(state: &State, holder: Seat, menu: &Menu, done: u64) -> u64 {
+    let open = menu.bits & state[holder].affordable & !done;
+    if open == 0 || menu.shared_limit.is_some_and(|limit| has_reached(state, holder, limit)) { 0 } else { open }
+}
+
 impl<'a, 'p> Question<'a, 'p> {
-    /// `None` where the holder's points, or a limit on the whole menu, leave nothing to ask about.
     #[inline(always)]
     pub(super) fn new(
-        state: &'a State<'p>,
-        holder: Seat,
-        menu: &'p Menu,
-        situation: &'a Situation<'p>,
-        done: u64,
-    ) -> Option<Self> {
-        let open = menu.bits & state[holder].affordable & !done;
-        if open == 0 || menu.shared_limit.is_some_and(|limit| has_reached(state, holder, limit)) {
-            return None;
-        }
-        Some(Self::among(state, holder, menu, situation, open))
-    }
-
-    /// For spends that `new` has found to be open.
-    #[inline(always)]
-    pub(super) fn among(
         state: &'a State<'p>,
         holder: Seat,
         menu: &'p Menu,
@@ -103,42 +94,50 @@ impl<'a, 'p> Question<'a, 'p> {
     pub fn terms(&self, spend: &'p SpendPlan, wanted: i32) -> Option<Terms<'p>> {
         let View { state, holder, .. } = self.view;
         let pool = self.view.pool.filter(|_| spend.bit & self.open != 0)?;
-        let points = state.points(holder, pool);
-        let terms = Terms { holder, pool, spend, amount: 0, price: 0, limited: true };
-        match spend.sure_price {
-            Some(price) => (price <= points).then_some(Terms { price, ..terms }),
-            None => self.work_out_terms(terms, wanted, points),
+        if let Some(price) = spend.sure_price {
+            return Some(Terms { holder, pool, spend, amount: 0, price, limited: true });
         }
-    }
-
-    fn work_out_terms(&self, terms: Terms<'p>, wanted: i32, points: i32) -> Option<Terms<'p>> {
-        let (spend, mut view) = (terms.spend, self.view_of(terms.spend, 0));
-        let View { state, holder, situation, .. } = view;
-        let limited = !spend.limits.is_empty() && spend.limit_if.holds(&view);
-        if limited && spend.limits.iter().any(|&limit| has_reached(state, holder, limit))
-            || spend.rerolls && situation.taken
-            || spend.dodges && situation.feinted
-            || !spend.hook.predicate.holds(&view)
-            || spend.only_lasting && defences::is_under(state, holder, spend.hook.source)
-        {
+        let view = self.view_of(spend, 0);
+        // What a spend requires is the likeliest thing to rule it out.
+        if !spend.hook.predicate.holds(&view) {
             return None;
         }
-        if let Some(most) = &spend.max_amount {
-            view.amount = most_affordable(view, spend, wanted.min(whole(most.value(&view))), points);
-            if view.amount < 1 {
-                return None;
-            }
-        }
-        let price = price(&view, spend).filter(|&price| price <= points)?;
-        Some(Terms { amount: view.amount, price, limited, ..terms })
+        work_out_terms(view, Terms { holder, pool, spend, amount: wanted, price: state.points(holder, pool), limited: false })
     }
 
     /// The bits of those among some spends that are legal and affordable.
-    #[inline(never)]
-    pub fn legal_among(&self, spends: u64) -> u64 {
-        let is_legal = |spend: &&'p SpendPlan| spend.bit & spends != 0 && self.terms(spend, i32::MAX).is_some();
-        self.menu.spends.iter().filter(is_legal).fold(0, |bits, spend| bits | spend.bit)
+    #[inline(always)]
+    pub(super) fn legal_among(&self, spends: u64) -> u64 {
+        let (mut legal, mut unsure) = (spends & self.menu.sure, spends & !self.menu.sure);
+        while unsure != 0 {
+            let spend = self.menu.spend(unsure.trailing_zeros());
+            legal |= spend.bit * u64::from(self.terms(spend, i32::MAX).is_some());
+            unsure &= unsure - 1;
+        }
+        legal
     }
+}
+
+/// `most` holds the amount that is wanted, and the points in hand as its price.
+#[inline(always)]
+fn work_out_terms<'p>(mut view: View<'_, 'p>, most: Terms<'p>) -> Option<Terms<'p>> {
+    let (View { state, holder, situation, .. }, Terms { spend, price: points, .. }) = (view, most);
+    let limited = !spend.limits.is_empty() && spend.limit_if.holds(&view);
+    if limited && spend.limits.iter().any(|&limit| has_reached(state, holder, limit))
+        || spend.rerolls && situation.taken
+        || spend.dodges && situation.feinted
+        || spend.only_lasting && defences::is_under(state, holder, spend.hook.source)
+    {
+        return None;
+    }
+    if let Some(largest) = &spend.max_amount {
+        view.amount = most_affordable(view, spend, most.amount.min(whole(largest.value(&view))), points);
+        if view.amount < 1 {
+            return None;
+        }
+    }
+    let price = price(&view, spend).filter(|&price| price <= points)?;
+    Some(Terms { amount: view.amount, price, limited, ..most })
 }
 
 #[inline(always)]

@@ -20,7 +20,7 @@ use crate::scenario::{Borrowed, Side};
 pub fn carry_out<'p, S: Setup>(
     trial: &mut Trial<'p, S>,
     effect: &'p EffectPlan,
-    owner: Owner<'p>,
+    owner: &Owner<'p>,
     at: &mut Situation<'p>,
 ) -> bool {
     if effect.to == Some(Receiver::Allies) {
@@ -35,7 +35,7 @@ pub fn carry_out<'p, S: Setup>(
     }
     let Some(receiver) = receiver::choose(trial, effect, owner, at) else { return false };
     if at.awaits_wound && matches!(effect.verb, Verb::Inflict { .. }) && at.defender() == Some(receiver) {
-        trial.called_shots.push(CalledShot { effect, owner, situation: *at, bought_with: None });
+        trial.called_shots.push(CalledShot { effect, owner: *owner, situation: *at, bought_with: None });
         return false;
     }
     give(trial, effect, (owner, receiver), at)
@@ -46,7 +46,7 @@ pub fn carry_out<'p, S: Setup>(
 fn pay_enemy<'p>(
     trial: &mut Trial<'p, impl Setup>,
     effect: &EffectPlan,
-    (owner, points): (Owner<'p>, i32),
+    (owner, points): (&Owner<'p>, i32),
     at: &Situation<'p>,
 ) -> bool {
     let Some(own) = owner.pool else { return false };
@@ -69,7 +69,7 @@ fn pay_enemy<'p>(
 fn give<'p, S: Setup>(
     trial: &mut Trial<'p, S>,
     effect: &'p EffectPlan,
-    (owner, receiver): (Owner<'p>, Seat),
+    (owner, receiver): (&Owner<'p>, Seat),
     at: &mut Situation<'p>,
 ) -> bool {
     let holder = owner.holder;
@@ -280,7 +280,7 @@ fn deals_damage(situation: &Situation) -> bool {
 fn gets_past_save<'p>(
     trial: &mut Trial<'p, impl Setup>,
     (effect, save): (&EffectPlan, &EffectSave),
-    (owner, roller): (Owner<'p>, Seat),
+    (owner, roller): (&Owner<'p>, Seat),
     at: &Situation<'p>,
 ) -> bool {
     let dc = whole(hook::evaluate(trial, &save.dc, owner, at));

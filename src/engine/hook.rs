@@ -34,12 +34,7 @@ pub fn reach(trial: &mut Trial<impl Setup>, who: Seat, moment: Moment) {
 
 #[inline(never)]
 fn reach_attended(trial: &mut Trial<impl Setup>, who: Seat, moment: Moment) {
-    let situation = Situation::at(moment);
-    if may_act(trial, who, Occasion::of(moment), &situation, may_spend(&trial.state, who, &situation)) {
-        ask(trial, who, &mut Situation::at(moment), &mut 0);
-    } else if moment.is_between_actions() {
-        trial.take_granted();
-    }
+    ask(trial, who, &mut Situation::at(moment), &mut 0);
 }
 
 /// Whether a hook brings about the one thing that a moment is for.
@@ -78,29 +73,41 @@ pub fn narrow_side(state: &mut State, side: Side) {
 #[inline(never)]
 pub fn ask<'p>(trial: &mut Trial<'p, impl Setup>, holder: Seat, situation: &mut Situation<'p>, shared_done: &mut u32) {
     let hooks = trial.state[holder].profile.hooks(Occasion::of(situation.moment));
-    // Actions granted in the middle of another wait for its end.
-    let is_between_actions = situation.moment.is_between_actions();
+    let mut taken = Taken::default();
     if !hooks.automatic.is_empty() {
         act_by_themselves(trial, holder, &hooks.automatic, situation, shared_done);
     }
-    let mut taken = Taken::default();
     for menu in &hooks.menus {
         while has_choice(&trial.state, holder, menu, &taken)
             && may_spend(&trial.state, holder, situation)
-            && let Some((terms, reason)) = choose(trial, holder, menu, situation, taken.done)
+            && let Some(choice) = &choose(trial, holder, menu, situation, taken.done)
         {
-            taken.add(&mut trial.state, &terms);
-            pay(trial, &terms, reason);
-            follow_through(trial, &terms, situation, false, false);
-            if is_between_actions {
-                trial.take_granted();
-            }
+            take(trial, choice, situation, &mut taken);
         }
     }
     if taken.count > 0 || !hooks.automatic.is_empty() {
         pool::end_roll(&mut trial.state);
     }
-    if is_between_actions {
+    take_granted_between_actions(trial, situation);
+}
+
+#[inline(never)]
+fn take<'p>(
+    trial: &mut Trial<'p, impl Setup>,
+    (terms, reason): &(Terms<'p>, Reason),
+    situation: &mut Situation<'p>,
+    taken: &mut Taken,
+) {
+    taken.add(&mut trial.state, terms);
+    pay(trial, terms, *reason);
+    follow_through(trial, terms, situation, false, false);
+    take_granted_between_actions(trial, situation);
+}
+
+/// Actions that are granted in the middle of another wait for its end.
+#[inline(always)]
+fn take_granted_between_actions(trial: &mut Trial<impl Setup>, situation: &Situation) {
+    if !trial.granted.is_empty() && situation.moment.is_between_actions() {
         trial.take_granted();
     }
 }
@@ -149,61 +156,14 @@ fn may_spend(state: &State, holder: Seat, situation: &Situation) -> bool {
     }
 }
 
-/// False only if asking a holder would come to nothing. It reads the decider's masks, and evaluates no predicate.
+/// False only if asking a holder about a roll would come to nothing. It reads masks and tables, and no predicate.
 #[inline(always)]
-pub fn may_act<'p, S: Setup>(
-    trial: &mut Trial<'p, S>,
-    holder: Seat,
-    occasion: Occasion,
-    situation: &Situation<'p>,
-    may_spend: bool,
-) -> bool {
+pub fn may_act<'p, S: Setup>(trial: &Trial<'p, S>, holder: Seat, occasion: Occasion, situation: &Situation<'p>) -> bool {
     let (state, me) = (&trial.state, &trial.state[holder]);
-    if !attends(state, holder, occasion) {
-        return false;
-    }
-    if (me.profile.automatic | S::Decider::ALWAYS) & occasion.bit() != 0 {
-        return true;
-    }
-    // Nearly always there is one menu, and a loop would have all that it might read loaded first.
-    let may_take = match me.profile.hooks(occasion).menus.as_slice() {
-        _ if !may_spend => false,
-        [only] => may_take_from(trial, holder, only, situation),
-        menus => may_take_from_any(trial, holder, menus, *situation),
-    };
-    if !may_take && trial.state[holder].decides & occasion.bit() == 0 {
-        pool::narrow_attention(trial, holder);
-    }
-    may_take
-}
-
-#[inline(always)]
-fn may_take_from<'p>(
-    trial: &mut Trial<'p, impl Setup>,
-    holder: Seat,
-    menu: &'p Menu,
-    situation: &Situation<'p>,
-) -> bool {
-    let Some(question) = Question::new(&trial.state, holder, menu, situation, 0) else { return false };
-    let side = trial.state[holder].side;
-    let awaited = question.open & trial.watcher.awaited(side);
-    if awaited != 0 {
-        if awaited & !menu.sure != 0 {
-            return true;
-        }
-        trial.watcher.see(Event::Possible { side, spends: awaited });
-    }
-    trial.decider.may_choose(&question)
-}
-
-#[inline(never)]
-fn may_take_from_any<'p>(
-    trial: &mut Trial<'p, impl Setup>,
-    holder: Seat,
-    menus: &'p [Menu],
-    situation: Situation<'p>,
-) -> bool {
-    menus.iter().any(|menu| may_take_from(trial, holder, menu, &situation))
+    let [menu] = me.profile.hooks(occasion).menus.as_slice() else { return true };
+    let open = menu.bits & me.affordable;
+    (me.profile.automatic | S::Decider::ALWAYS | !me.decides) & occasion.bit() | open & trial.watcher.awaited(me.side) != 0
+        || trial.decider.may_choose(&Question::new(state, holder, menu, situation, open))
 }
 
 /// Puts a menu to a holder's decider, leaving out the spends that are `done`.
@@ -215,22 +175,35 @@ pub fn choose<'p>(
     situation: &Situation<'p>,
     done: u64,
 ) -> Option<(Terms<'p>, Reason)> {
-    let (state, me) = (&trial.state, &trial.state[holder]);
-    let question = Question::new(state, holder, menu, situation, done)?;
-    let awaited = question.open & trial.watcher.awaited(me.side);
-    if awaited != 0 {
-        let legal = if awaited & !menu.sure == 0 { 0 } else { question.legal_among(awaited & !menu.sure) };
-        trial.watcher.see(Event::Possible { side: me.side, spends: awaited & menu.sure | legal });
+    let open = decider::open_spends(&trial.state, holder, menu, done);
+    if open == 0 {
+        return None;
     }
-    if me.decides & menu.occasion.bit() == 0 {
+    let awaited = open & trial.watcher.awaited(trial.state[holder].side);
+    if awaited != 0 {
+        tell_of_possible(trial, holder, menu, situation, awaited);
+    }
+    if trial.state[holder].decides & menu.occasion.bit() == 0 {
         pool::narrow_attention(trial, holder);
         return None;
     }
-    trial.decider.choose(&question)
+    trial.decider.choose(&Question::new(&trial.state, holder, menu, situation, open))
+}
+
+#[inline(never)]
+fn tell_of_possible<'p>(
+    trial: &mut Trial<'p, impl Setup>,
+    holder: Seat,
+    menu: &'p Menu,
+    situation: &Situation<'p>,
+    awaited: u64,
+) {
+    let spends = Question::new(&trial.state, holder, menu, situation, awaited).legal_among(awaited);
+    trial.see(Event::Possible { side: trial.state[holder].side, spends });
 }
 
 #[inline(always)]
-pub fn pay(trial: &mut Trial<impl Setup>, terms: &Terms, reason: Reason) {
+pub fn pay<'p>(trial: &mut Trial<'p, impl Setup>, terms: &Terms<'p>, reason: Reason) {
     let Terms { holder, pool, spend, amount, price, .. } = *terms;
     let left = trial.state.points(holder, pool) - price;
     pool::put_points(trial, holder, pool, left);
@@ -261,7 +234,7 @@ pub fn follow_through<'p>(
 ) {
     let spend = terms.spend;
     let waiting = trial.called_shots.len();
-    if !(carry_out(trial, &spend.hook, &spend.hook.effects, owner(terms, unneeded), situation) | helped) {
+    if !(carry_out(trial, &spend.hook, &spend.hook.effects, &owner(terms, unneeded), situation) | helped) {
         if let Some(shot) = trial.called_shots.get_mut(waiting) {
             shot.bought_with = Some(*terms);
         } else if situation.moment == Moment::Cast && !spend.hook.on_roll.effects.is_empty() {
@@ -298,7 +271,7 @@ pub fn act_by_themselves<'p>(
             Some(pool) => u32::from(pool.shared || hook.once) << pool.system,
             None => u32::from(hook.once) << (u32::BITS - 1),
         };
-        let owner = Owner { pool, ..owner_of_trait(holder, hook) };
+        let owner = &Owner { pool, ..owner_of_trait(holder, hook) };
         if done_before & shared == 0 && is_set_off(trial, hook, owner, situation) {
             *shared_done |= shared;
             carry_out(trial, hook, &hook.effects, owner, situation);
@@ -312,7 +285,7 @@ pub fn owner_of_trait<'p>(holder: Seat, hook: &Hook) -> Owner<'p> {
 
 /// For a hook that acts by itself.
 #[inline(always)]
-pub fn is_set_off<'p>(trial: &mut Trial<'p, impl Setup>, hook: &Hook, owner: Owner<'p>, at: &Situation<'p>) -> bool {
+pub fn is_set_off<'p>(trial: &mut Trial<'p, impl Setup>, hook: &Hook, owner: &Owner<'p>, at: &Situation<'p>) -> bool {
     let entry = at.action().and_then(|action| action.entry);
     (!hook.only_standing || trial.state[owner.holder].stands())
         && hook.attacks.as_ref().is_none_or(|attacks| entry.is_some_and(|entry| attacks.contains(&entry)))
@@ -325,7 +298,7 @@ pub fn carry_out<'p>(
     trial: &mut Trial<'p, impl Setup>,
     hook: &'p Hook,
     effects: &'p [EffectPlan],
-    owner: Owner<'p>,
+    owner: &Owner<'p>,
     situation: &mut Situation<'p>,
 ) -> bool {
     let (mut helped, mut name) = (false, hook.name.as_deref().filter(|_| hook.on_roll.effects.is_empty()));
@@ -345,7 +318,7 @@ pub fn carry_out<'p>(
 pub fn applies<'p>(
     trial: &mut Trial<'p, impl Setup>,
     predicate: &Formula,
-    owner: Owner<'p>,
+    owner: &Owner<'p>,
     at: &Situation<'p>,
 ) -> bool {
     truth(evaluate(trial, predicate, owner, at))
@@ -353,10 +326,11 @@ pub fn applies<'p>(
 
 /// A hook's formula, which may roll dice and read the truth.
 #[inline(always)]
-pub fn evaluate<'p>(trial: &mut Trial<'p, impl Setup>, formula: &Formula, owner: Owner<'p>, at: &Situation<'p>) -> f64 {
+pub fn evaluate<'p>(trial: &mut Trial<'p, impl Setup>, formula: &Formula, owner: &Owner<'p>, at: &Situation<'p>) -> f64 {
     match formula {
         Formula::Number(number) => *number,
         Formula::Variable(Variable::Amount) => owner.amount.into(),
+        Formula::Variable(Variable::Unneeded) => owner.unneeded.into(),
         _ => evaluate_in_view(trial, formula, owner, at),
     }
 }
@@ -365,10 +339,10 @@ pub fn evaluate<'p>(trial: &mut Trial<'p, impl Setup>, formula: &Formula, owner:
 fn evaluate_in_view<'p>(
     trial: &mut Trial<'p, impl Setup>,
     formula: &Formula,
-    owner: Owner<'p>,
+    owner: &Owner<'p>,
     at: &Situation<'p>,
 ) -> f64 {
-    let Owner { holder, pool, amount, unneeded, .. } = owner;
+    let Owner { holder, pool, amount, unneeded, .. } = *owner;
     let mut spare = trial.state.spare;
     let view = View { pool, amount, unneeded, ..View::new(&trial.state, holder, at) };
     let value = formula.roll(&view, &mut |table| trial.dice.total(spare.next(), table, true));

@@ -14,14 +14,23 @@ use crate::scenario::system::Clock;
 
 /// Works out what a holder can afford and where it is to be asked, after its points or the scene have changed.
 #[inline(never)]
-pub fn review<S: Setup>(trial: &mut Trial<S>, who: Seat) {
+pub fn review(trial: &mut Trial<impl Setup>, who: Seat) {
     let state = &trial.state;
-    let (mut affordable, mut decides) = (0, S::Decider::ALWAYS);
-    for pool in &state[who].profile.pools {
-        affordable |= pool.affordable(state.points(who, pool));
-        decides |= trial.decider.occasions(&View { pool: Some(pool), ..View::of(state, who) });
-    }
-    (trial.state[who].affordable, trial.state[who].decides) = (affordable, decides);
+    let each = state[who].profile.pools.iter().map(|pool| appraise(trial, who, pool, state.points(who, pool)));
+    let (affordable, decides) = each.fold((0, 0), |all, one| (all.0 | one.0, all.1 | one.1));
+    attend(trial, who, affordable, decides);
+}
+
+/// The bits of the spends that some points may pay for, and the occasions at which the decider might spend them.
+#[inline(always)]
+fn appraise<'p>(trial: &Trial<'p, impl Setup>, who: Seat, pool: &'p PoolPlan, points: i32) -> (u64, u64) {
+    let view = View { pool: Some(pool), ..View::of(&trial.state, who) };
+    (pool.affordable(points), trial.decider.occasions(&view, points))
+}
+
+#[inline(always)]
+fn attend<S: Setup>(trial: &mut Trial<S>, who: Seat, affordable: u64, decides: u64) {
+    (trial.state[who].affordable, trial.state[who].decides) = (affordable, decides | S::Decider::ALWAYS);
     narrow_attention(trial, who);
     let me = &trial.state[who];
     trial.state.attends[me.side as usize] |= me.attends;
@@ -39,6 +48,7 @@ pub fn narrow_attention(trial: &mut Trial<impl Setup>, who: Seat) {
     }
 }
 
+#[inline(never)]
 pub fn review_side(trial: &mut Trial<impl Setup>, side: Side) {
     for who in trial.state.seats(side) {
         if !trial.state[who].profile.pools.is_empty() {
@@ -98,17 +108,29 @@ pub fn pay_absent_foes(trial: &mut Trial<impl Setup>, who: Seat, system: usize, 
 }
 
 #[inline(always)]
-pub fn put_points(trial: &mut Trial<impl Setup>, who: Seat, pool: &PoolPlan, points: i32) {
+pub fn put_points<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, pool: &'p PoolPlan, points: i32) {
     let place = trial.state.pool_place(who, pool);
-    if std::mem::replace(&mut trial.state.counts[place], points) == points {
-        return;
+    if std::mem::replace(&mut trial.state.counts[place], points) != points {
+        review_holders(trial, who, pool, points);
     }
-    if pool.shared { review_side(trial, trial.state[who].side) } else { review(trial, who) }
+}
+
+/// Reviews all who hold a pool, which now has these points.
+#[inline(never)]
+fn review_holders<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, pool: &'p PoolPlan, points: i32) {
+    if pool.shared {
+        review_side(trial, trial.state[who].side);
+    } else if trial.state[who].profile.pools.len() > 1 {
+        review(trial, who);
+    } else {
+        let (affordable, decides) = appraise(trial, who, pool, points);
+        attend(trial, who, affordable, decides);
+    }
 }
 
 /// Adds points, or takes them away. Those past the cap are earned and lost at once. Returns whether any were kept.
 #[inline(always)]
-pub fn earn(trial: &mut Trial<impl Setup>, who: Seat, pool: &PoolPlan, points: i32) -> bool {
+pub fn earn<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, pool: &'p PoolPlan, points: i32) -> bool {
     let before = trial.state.points(who, pool);
     let uncapped = (before + points).max(0);
     let now = uncapped.min(pool.cap.max(before));
@@ -122,7 +144,7 @@ pub fn earn(trial: &mut Trial<impl Setup>, who: Seat, pool: &PoolPlan, points: i
 }
 
 #[inline(always)]
-pub fn set_points(trial: &mut Trial<impl Setup>, who: Seat, pool: &PoolPlan, points: i32) -> bool {
+pub fn set_points<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, pool: &'p PoolPlan, points: i32) -> bool {
     earn(trial, who, pool, points.max(0) - trial.state.points(who, pool))
 }
 

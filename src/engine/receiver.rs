@@ -12,7 +12,7 @@ use crate::scenario::system::{Moment, Receiver, Verb};
 
 /// `None` where there is nobody to get it. `allies` are listed by [`allies`].
 #[inline(always)]
-pub fn choose(trial: &mut Trial<impl Setup>, effect: &EffectPlan, owner: Owner, at: &Situation) -> Option<Seat> {
+pub fn choose(trial: &mut Trial<impl Setup>, effect: &EffectPlan, owner: &Owner, at: &Situation) -> Option<Seat> {
     match effect.to {
         None if matches!(effect.verb, Verb::Inflict { .. }) => victim_of(at),
         None | Some(Receiver::Holder) => Some(owner.holder),
@@ -25,7 +25,7 @@ fn choose_another(
     trial: &mut Trial<impl Setup>,
     to: Receiver,
     effect: &EffectPlan,
-    owner: Owner,
+    owner: &Owner,
     at: &Situation,
 ) -> Option<Seat> {
     let (state, holder) = (&trial.state, owner.holder);
@@ -53,7 +53,7 @@ fn choose_another(
 }
 
 /// Each of the holder's allies that an effect could do something for.
-pub fn allies(state: &State, effect: &EffectPlan, owner: Owner) -> Seats {
+pub fn allies(state: &State, effect: &EffectPlan, owner: &Owner) -> Seats {
     state
         .seats(state[owner.holder].side)
         .filter(|&it| it != owner.holder && can_use(state, it, effect, owner))
@@ -61,12 +61,12 @@ pub fn allies(state: &State, effect: &EffectPlan, owner: Owner) -> Seats {
 }
 
 /// Its points and its cap, in the system that an effect belongs to.
-fn points_of(state: &State, who: Seat, owner: Owner) -> Option<(i32, i32)> {
+fn points_of(state: &State, who: Seat, owner: &Owner) -> Option<(i32, i32)> {
     let pool = state[who].profile.pool_of(owner.pool?.system)?;
     Some((state.points(who, pool), pool.cap))
 }
 
-fn can_use(state: &State, who: Seat, effect: &EffectPlan, owner: Owner) -> bool {
+fn can_use(state: &State, who: Seat, effect: &EffectPlan, owner: &Owner) -> bool {
     let it = &state[who];
     match effect.verb {
         Verb::Heal(_) => it.lives(),

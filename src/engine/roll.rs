@@ -12,11 +12,11 @@ use super::situation::{Situation, Stake};
 use super::state::State;
 use super::trial::{Owner, Purchase, Setup, Trial};
 use super::{flag, pool, stake, waste};
-use crate::plan::{Edge, Hook, Menu, Numbers, Occasion, Roll, roll_amount, whole};
-use crate::scenario::system::{Moment, RollKind, Timing, Verb};
-use crate::scenario::{D20, Side};
+use crate::plan::{Edge, EffectPlan, Hook, Menu, Numbers, Occasion, Roll, roll_amount, whole};
+use crate::scenario::system::{Common, Moment, RollKind, Timing, Verb};
+use crate::scenario::D20;
 
-/// A roll on which everyone has had their say, and that must still be settled.
+/// A roll on which some hook has acted, or will once it is settled.
 #[must_use]
 pub struct Unsettled {
     /// Where its spends start among the purchases.
@@ -24,6 +24,23 @@ pub struct Unsettled {
     first_trait: usize,
     /// Put back when it is settled, so that whether anyone was asked changes no later die.
     outer_spare: Random,
+}
+
+/// A roll about which holders are being asked. Usually they all pass, so the hooks get dice only once one acts.
+struct Asking {
+    random: Random,
+    unsettled: Option<Unsettled>,
+}
+
+impl Asking {
+    #[inline(always)]
+    fn unsettle(&mut self, trial: &mut Trial<impl Setup>) {
+        self.unsettled.get_or_insert_with(|| Unsettled {
+            first_purchase: trial.purchases.len(),
+            first_trait: trial.traits_set_off.len(),
+            outer_spare: std::mem::replace(&mut trial.state.spare, self.random.words_for(Purpose::Hooks)),
+        });
+    }
 }
 
 /// C17: gives a roll the advantage or disadvantage that its roller has on such rolls.
@@ -53,29 +70,6 @@ pub fn is_attended(state: &State, kind: RollKind, roller: Seat, defender: Option
     state[roller].attends & bit(Moment::OwnRoll) | attacked | onlookers != 0
 }
 
-/// False only if nobody would do anything about a roll as it stands.
-#[inline(always)]
-pub fn may_be_contested<'p>(trial: &mut Trial<'p, impl Setup>, situation: &Situation<'p>) -> bool {
-    let side = trial.state[situation.roller].side;
-    hook::side_attends(&trial.state, side, situation.occasion(Moment::AllyRoll))
-        || hook::side_attends(&trial.state, side.other(), situation.occasion(Moment::EnemyRoll))
-        || hook::may_act(trial, situation.roller, situation.occasion(Moment::OwnRoll), situation, true)
-        || match situation.defender() {
-            Some(it) => {
-                let can_act = trial.state[it].can_act();
-                hook::may_act(trial, it, situation.occasion(Moment::Attacked), situation, can_act)
-                    || !can_act && guards_while_stunned(&trial.state, it)
-            }
-            None => false,
-        }
-}
-
-/// G7.
-#[cold]
-fn guards_while_stunned(state: &State, who: Seat) -> bool {
-    state[who].stands() && state[who].profile.pools.iter().any(|pool| pool.while_stunned)
-}
-
 /// Plays out a roll whose die has been drawn. Returns whether it succeeded.
 #[inline(always)]
 pub fn make<'p>(trial: &mut Trial<'p, impl Setup>, situation: &mut Situation<'p>, about: &str, random: Random) -> bool {
@@ -93,28 +87,52 @@ pub fn make<'p>(trial: &mut Trial<'p, impl Setup>, situation: &mut Situation<'p>
 
 #[inline(never)]
 fn make_attended<'p>(trial: &mut Trial<'p, impl Setup>, situation: &mut Situation<'p>, about: &str, random: Random) {
-    if may_be_contested(trial, situation) {
-        let unsettled = open(trial, situation, about, random);
+    if let Some(unsettled) = open(trial, situation, about, random) {
         settle(trial, situation, unsettled, None);
-    } else {
-        show_unattended(trial, situation.kind, situation.roller, situation.other, about, situation.roll);
     }
 }
 
-/// Shows a roll, and lets everyone who attends it have their say.
+/// Shows a roll, and lets everyone who attends it have their say. It gives `None` if that leaves nothing to settle.
 #[inline(always)]
 pub fn open<'p>(
     trial: &mut Trial<'p, impl Setup>,
     situation: &mut Situation<'p>,
     about: &str,
     random: Random,
-) -> Unsettled {
-    let outer_spare = std::mem::replace(&mut trial.state.spare, random.words_for(Purpose::Hooks));
-    let unsettled =
-        Unsettled { first_purchase: trial.purchases.len(), first_trait: trial.traits_set_off.len(), outer_spare };
-    consult(trial, situation, about);
-    trial.see(Event::Settled { who: trial.id(situation.roller), kind: situation.kind, roll: situation.roll });
-    unsettled
+) -> Option<Unsettled> {
+    let Situation { kind, roller, other, .. } = *situation;
+    let (plan, defender, occasions) = (trial.state.plan, situation.defender(), situation.occasions());
+    let (mut asking, mut spenders, mut shown) = (Asking { random, unsettled: None }, [None; 2], false);
+    if plan.automatic & occasions != 0 {
+        asking.unsettle(trial);
+    }
+    if plan.traits_on_rolls & occasions != 0 {
+        let_traits_act(trial, situation, 0);
+    }
+    for &timing in &plan.timings {
+        if timing != Timing::BeforeRoll && !std::mem::replace(&mut shown, true) {
+            show(trial, kind, roller, other, about, situation.roll);
+        }
+        let when = |moment| (Occasion::roll(moment, kind), timing);
+        ask(trial, roller, when(Moment::OwnRoll), situation, &mut asking);
+        if trial.state.anyone_attends(when(Moment::AllyRoll).0) {
+            ask_onlookers(trial, when(Moment::AllyRoll), situation, &mut asking, &mut spenders[0]);
+        }
+        if let Some(defender) = defender {
+            ask(trial, defender, when(Moment::Attacked), situation, &mut asking);
+        }
+        if trial.state.anyone_attends(when(Moment::EnemyRoll).0) {
+            ask_onlookers(trial, when(Moment::EnemyRoll), situation, &mut asking, &mut spenders[1]);
+        }
+    }
+    if !shown {
+        show(trial, kind, roller, other, about, situation.roll);
+    }
+    if plan.traits_on_rolls & occasions != 0 {
+        let_traits_act(trial, situation, 1);
+    }
+    trial.see(Event::Settled { who: trial.id(roller), kind, roll: situation.roll });
+    asking.unsettled
 }
 
 #[inline(always)]
@@ -133,36 +151,6 @@ pub fn show_unattended(
 #[inline(always)]
 fn show(trial: &mut Trial<impl Setup>, kind: RollKind, roller: Seat, other: Option<Seat>, about: &str, roll: Roll) {
     trial.see(Event::Rolled { who: trial.id(roller), kind, other: other.map(|it| trial.id(it)), about, roll });
-}
-
-#[inline(never)]
-fn consult<'p>(trial: &mut Trial<'p, impl Setup>, situation: &mut Situation<'p>, about: &str) {
-    let Situation { kind, roller, other, .. } = *situation;
-    let (side, defender) = (trial.state[roller].side, situation.defender());
-    let (mut onlookers, mut shown) = ([None; 2], false);
-    let has_traits = trial.state.plan.traits_on_rolls & situation.occasions() != 0;
-    if has_traits {
-        let_traits_act(trial, situation, 0);
-    }
-    for &timing in &trial.state.plan.timings {
-        if timing != Timing::BeforeRoll && !std::mem::replace(&mut shown, true) {
-            show(trial, kind, roller, other, about, situation.roll);
-        }
-        ask(trial, roller, Moment::OwnRoll, timing, situation);
-        ask_onlookers(trial, side, Moment::AllyRoll, timing, situation, &mut onlookers[0]);
-        if let Some(defender) =
-            defender.filter(|&it| trial.state[it].can_act() || guards_while_stunned(&trial.state, it))
-        {
-            ask(trial, defender, Moment::Attacked, timing, situation);
-        }
-        ask_onlookers(trial, side.other(), Moment::EnemyRoll, timing, situation, &mut onlookers[1]);
-    }
-    if !shown {
-        show(trial, kind, roller, other, about, situation.roll);
-    }
-    if has_traits {
-        let_traits_act(trial, situation, 1);
-    }
 }
 
 /// Who may have a hook at each of the ways of being asked about a roll.
@@ -185,12 +173,12 @@ fn let_traits_act<'p>(trial: &mut Trial<'p, impl Setup>, situation: &mut Situati
             let is_concerned = trial.state[holder].lives() && (moment == Moment::OwnRoll || holder != situation.roller);
             for hook in trial.state[holder].profile.hooks(occasion).on_roll[stage].iter().filter(|_| is_concerned) {
                 let owner = hook::owner_of_trait(holder, hook);
-                if hook::is_set_off(trial, hook, owner, situation) {
+                if hook::is_set_off(trial, hook, &owner, situation) {
                     if let Some(name) = hook.name.as_deref().filter(|_| !hook.on_roll.effects.is_empty()) {
                         trial.note(holder, Note::Trait(name));
                     }
                     change(trial, hook, owner, situation);
-                    hook::carry_out(trial, hook, &hook.at_once, owner, situation);
+                    hook::carry_out(trial, hook, &hook.at_once, &owner, situation);
                     trial.traits_set_off.extend((!hook.effects.is_empty()).then_some((holder, hook)));
                 }
             }
@@ -199,22 +187,23 @@ fn let_traits_act<'p>(trial: &mut Trial<'p, impl Setup>, situation: &mut Situati
 }
 
 /// Only one onlooker on each side spends on a roll: `spender`, once there is one.
-#[inline(always)]
+#[inline(never)]
 fn ask_onlookers<'p>(
     trial: &mut Trial<'p, impl Setup>,
-    side: Side,
-    moment: Moment,
-    timing: Timing,
+    when @ (occasion, _): (Occasion, Timing),
     situation: &mut Situation<'p>,
+    asking: &mut Asking,
     spender: &mut Option<Seat>,
 ) {
+    let side = trial.state[situation.roller].side;
+    let side = if occasion == situation.occasion(Moment::AllyRoll) { side } else { side.other() };
     // The rolls of the dying after a loss are left alone (B7).
-    if !hook::side_attends(&trial.state, side, situation.occasion(moment)) || trial.state.over && trial.state.in_fight {
+    if !hook::side_attends(&trial.state, side, occasion) || trial.state.over && trial.state.in_fight {
         return;
     }
     for holder in trial.state.seats(side) {
         let may = holder != situation.roller && spender.is_none_or(|spender| spender == holder);
-        if may && trial.state[holder].can_act() && ask(trial, holder, moment, timing, situation) {
+        if may && trial.state[holder].can_act() && ask(trial, holder, when, situation, asking) {
             *spender = Some(holder);
         }
     }
@@ -226,76 +215,92 @@ fn ask_onlookers<'p>(
 fn ask<'p>(
     trial: &mut Trial<'p, impl Setup>,
     holder: Seat,
-    moment: Moment,
-    timing: Timing,
-    at: &mut Situation<'p>,
-) -> bool {
-    let occasion = at.occasion(moment);
-    hook::attends(&trial.state, holder, occasion) && offer(trial, holder, occasion, timing, at)
-}
-
-#[inline(never)]
-fn offer<'p>(
-    trial: &mut Trial<'p, impl Setup>,
-    holder: Seat,
-    occasion: Occasion,
-    timing: Timing,
+    (occasion, timing): (Occasion, Timing),
     situation: &mut Situation<'p>,
+    asking: &mut Asking,
 ) -> bool {
-    let mut taken = Taken::default();
-    let (profile, is_free) = (trial.state[holder].profile, holder == situation.roller || trial.state[holder].can_act());
-    let is_open = |menu: &&Menu| menu.timing == timing && (is_free || profile.pools[menu.pool].while_stunned);
-    for menu in profile.hooks(occasion).menus.iter().filter(is_open) {
+    let (me, mut taken) = (&trial.state[holder], Taken::default());
+    if !hook::attends(&trial.state, holder, occasion) {
+        return false;
+    }
+    // G7.
+    let (profile, is_free, stands) = (me.profile, me.can_act() || holder == situation.roller, me.stands());
+    for menu in &profile.hooks(occasion).menus {
         // A spend has one timing, so it cannot have been taken on this roll before.
-        while hook::has_choice(&trial.state, holder, menu, &taken)
-            && let Some((terms, reason)) = hook::choose(trial, holder, menu, situation, taken.done)
+        if menu.timing == timing
+            && (is_free || stands && profile.pools[menu.pool].while_stunned)
+            && let Some(first) = &mut hook::choose(trial, holder, menu, situation, 0)
         {
-            taken.add(&mut trial.state, &terms);
-            buy(trial, &terms, reason, situation);
+            buy_from(trial, menu, first, situation, (asking, &mut taken));
         }
     }
     taken.count > 0
 }
 
+/// Buys a holder's first choice from a menu, and each that it makes after that.
 #[inline(never)]
-fn buy<'p>(trial: &mut Trial<'p, impl Setup>, terms: &Terms<'p>, reason: Reason, situation: &mut Situation<'p>) {
-    hook::pay(trial, terms, reason);
-    let before = situation.roll;
+fn buy_from<'p>(
+    trial: &mut Trial<'p, impl Setup>,
+    menu: &'p Menu,
+    choice: &mut (Terms<'p>, Reason),
+    situation: &mut Situation<'p>,
+    (asking, taken): (&mut Asking, &mut Taken),
+) {
+    asking.unsettle(trial);
+    let (terms, before) = (&choice.0, situation.roll);
+    taken.add(&mut trial.state, terms);
+    hook::pay(trial, terms, choice.1);
     change(trial, &terms.spend.hook, hook::owner(terms, false), situation);
     trial.purchases.push(Purchase { terms: *terms, before, after: situation.roll });
+    if hook::has_choice(&trial.state, terms.holder, menu, taken)
+        && let Some(next) = &mut hook::choose(trial, terms.holder, menu, situation, taken.done)
+    {
+        buy_from(trial, menu, next, situation, (asking, taken));
+    }
 }
 
 /// Carries out a hook's effects on the roll.
 #[inline(always)]
 fn change<'p>(trial: &mut Trial<'p, impl Setup>, hook: &'p Hook, owner: Owner<'p>, situation: &mut Situation<'p>) {
-    let wants_success = trial.state[owner.holder].side == trial.state[situation.roller].side;
-    let (common, modifier) = (&hook.on_roll.common, situation.roll.modifier);
+    let modifier = situation.roll.modifier;
     for effect in &hook.on_roll.effects {
-        if !hook::applies(trial, &effect.predicate, owner, situation) {
-            continue;
-        }
-        let number = match (roll_amount(&effect.verb), &effect.verb) {
-            (Some(amount), _) => whole(hook::evaluate(trial, amount, owner, situation)),
-            (None, Verb::Dodge(_)) => dodge(trial, owner.holder, situation),
-            (None, Verb::Reroll(_)) if !situation.taken => {
-                let natural = trial.dice.d20(trial.state.spare.next());
-                trial.note(situation.roller, Note::Rerolled(natural));
-                natural
-            }
-            (None, Verb::Advantage | Verb::Disadvantage) if !situation.taken => {
-                let edge = Edge::new(matches!(effect.verb, Verb::Advantage), matches!(effect.verb, Verb::Disadvantage));
-                let adds_nothing = situation.roll.edge.and(edge) == situation.roll.edge;
-                if adds_nothing { situation.roll.natural } else { trial.dice.d20(trial.state.spare.next()) }
-            }
-            (None, _) => situation.roll.natural,
-        };
-        situation.roll.change(&effect.verb, number, common, wants_success);
-        situation.rerolled |= matches!(effect.verb, Verb::Reroll(_));
-        situation.taken |= matches!(effect.verb, Verb::SetDie(_));
+        change_by(trial, effect, &hook.on_roll.common, &owner, situation);
     }
-    if common.carry_to_confirm {
+    if hook.on_roll.common.carry_to_confirm {
         situation.carried_bonus += situation.roll.modifier - modifier;
     }
+}
+
+#[inline(never)]
+fn change_by<'p>(
+    trial: &mut Trial<'p, impl Setup>,
+    effect: &'p EffectPlan,
+    common: &Common,
+    owner: &Owner<'p>,
+    situation: &mut Situation<'p>,
+) {
+    if !hook::applies(trial, &effect.predicate, owner, situation) {
+        return;
+    }
+    let number = match (roll_amount(&effect.verb), &effect.verb) {
+        (Some(amount), _) => whole(hook::evaluate(trial, amount, owner, situation)),
+        (None, Verb::Dodge(_)) => dodge(trial, owner.holder, situation),
+        (None, Verb::Reroll(_)) if !situation.taken => {
+            let natural = trial.dice.d20(trial.state.spare.next());
+            trial.note(situation.roller, Note::Rerolled(natural));
+            natural
+        }
+        (None, Verb::Advantage | Verb::Disadvantage) if !situation.taken => {
+            let edge = Edge::new(matches!(effect.verb, Verb::Advantage), matches!(effect.verb, Verb::Disadvantage));
+            let adds_nothing = situation.roll.edge.and(edge) == situation.roll.edge;
+            if adds_nothing { situation.roll.natural } else { trial.dice.d20(trial.state.spare.next()) }
+        }
+        (None, _) => situation.roll.natural,
+    };
+    let wants_success = trial.state[owner.holder].side == trial.state[situation.roller].side;
+    situation.roll.change(&effect.verb, number, common, wants_success);
+    situation.rerolled |= matches!(effect.verb, Verb::Reroll(_));
+    situation.taken |= matches!(effect.verb, Verb::SetDie(_));
 }
 
 /// The d20 of a dodge with its modifiers (P7). It has no target number, so a player aims to beat an average attack.
@@ -316,7 +321,7 @@ pub fn settle<'p>(
     trial: &mut Trial<'p, impl Setup>,
     situation: &mut Situation<'p>,
     unsettled: Unsettled,
-    confirmation: Option<Roll>,
+    confirmation: Option<&Roll>,
 ) {
     if trial.purchases.len() > unsettled.first_purchase {
         waste::judge_purchases(trial, situation, unsettled.first_purchase, confirmation);
@@ -332,7 +337,7 @@ pub fn settle<'p>(
 fn follow_roll<'p>(trial: &mut Trial<'p, impl Setup>, situation: &mut Situation<'p>, first_trait: usize) {
     while trial.traits_set_off.len() > first_trait {
         let (holder, hook) = trial.traits_set_off.remove(first_trait);
-        hook::carry_out(trial, hook, &hook.effects, hook::owner_of_trait(holder, hook), situation);
+        hook::carry_out(trial, hook, &hook.effects, &hook::owner_of_trait(holder, hook), situation);
     }
     let roller = situation.roller;
     for (moment, holders) in concerned(&trial.state, situation) {

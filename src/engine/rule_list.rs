@@ -7,66 +7,64 @@ use super::situation::Situation;
 use super::state::State;
 use super::view::View;
 use crate::plan::{Facts, Formula, Key, Keys, Measure, Menu, RulePlan, Sieve, whole};
-use crate::scenario::system::{RollKind, Variable};
+use crate::scenario::system::Variable;
 
 /// It reads the plan's tables, and is asked only where they leave a rule open.
 pub struct RuleList;
 
 impl Decider for RuleList {
     #[inline(always)]
-    fn occasions(&self, view: &View) -> u64 {
-        let (lists, profile) = (&view.state.plan.rule_lists, view.state[view.holder].profile);
+    fn occasions(&self, view: &View, points: i32) -> u64 {
         let (Some(pool), View { state, holder, .. }) = (view.pool, *view) else { return 0 };
+        let key = state.plan.key_sizes.pool(state.scene.stage, points);
         // A view of its own is made only for a cell that is still to be worked out.
-        lists
-            .occasions(profile, pool, view.key(Key::Pool), move || View { pool: Some(pool), ..View::of(state, holder) })
+        let facts = move || View { pool: Some(pool), ..View::of(state, holder) };
+        state.plan.rule_lists.occasions(state[holder].profile, pool, key, facts)
     }
 
     #[inline(always)]
     fn may_interrupt(&self, view: &View) -> bool {
         let sieve = &view.state.plan.rule_lists.before_enemy_turn[view.state[view.holder].side as usize];
-        sieve.peek(view) != Some(0) && any_holds(sieve, view.state, view.holder)
+        sieve.peek(u64::MAX, view) != Some(0) && any_holds(sieve, view.state, view.holder)
     }
 
     #[inline(always)]
     fn may_choose(&self, question: &Question) -> bool {
-        let Question { view: View { state, holder, situation, .. }, menu, open } = *question;
-        let sieve = &state.plan.rule_lists.of(menu).sieve;
-        match sieve.peek(&question.view) {
-            Some(0) => false,
-            // Playing an attack out in full takes far longer than the clauses that are left.
-            Some(sifted) if situation.kind == RollKind::Attack && !sieve.answers_any(sifted) => {
-                any_fires(state, holder, menu, *situation, (open, sifted))
-            }
-            _ => true,
-        }
+        question.view.state.plan.rule_lists.of(question.menu).sieve.peek(u64::MAX, &question.view) != Some(0)
     }
 
     #[inline(always)]
     fn choose<'p>(&mut self, question: &Question<'_, 'p>) -> Option<(Terms<'p>, Reason)> {
-        let list = question.view.state.plan.rule_lists.of(question.menu);
-        let sifted = list.sieve.sift(&RuleKeys { question, rules: &list.rules });
-        list.sieve.first(sifted, |row, rest| follow(question, &list.rules[row], rest))
+        let Question { view: View { state, holder, situation, .. }, menu, open } = *question;
+        let sieve = &state.plan.rule_lists.of(menu).sieve;
+        let sifted = sieve.peek(u64::MAX, &question.view).unwrap_or_else(|| fill_tables(state, holder, menu, situation));
+        if sifted == 0 { None } else { first_to_fire(state, holder, menu, situation, (open, sifted)) }
     }
 }
 
-/// It takes a copy of the situation, so that its caller need not write one out.
+/// These two take the parts of a question, so that the usual one, which no rule answers, is never written out.
+#[cold]
+fn fill_tables<'p>(state: &State<'p>, holder: Seat, menu: &'p Menu, situation: &Situation<'p>) -> u64 {
+    let (list, question) = (state.plan.rule_lists.of(menu), Question::new(state, holder, menu, situation, 0));
+    list.sieve.sift(u64::MAX, &RuleKeys { question: &question, rules: &list.rules })
+}
+
 #[inline(never)]
-fn any_fires<'p>(
+fn first_to_fire<'p>(
     state: &State<'p>,
     holder: Seat,
     menu: &'p Menu,
-    situation: Situation<'p>,
+    situation: &Situation<'p>,
     (open, sifted): (u64, u64),
-) -> bool {
-    let (list, question) = (state.plan.rule_lists.of(menu), Question::among(state, holder, menu, &situation, open));
-    list.sieve.first(sifted, |row, rest| follow(&question, &list.rules[row], rest).map(drop)).is_some()
+) -> Option<(Terms<'p>, Reason)> {
+    let (list, question) = (state.plan.rule_lists.of(menu), Question::new(state, holder, menu, situation, open));
+    list.sieve.first(sifted, |row, rest| follow(&question, &list.rules[row], rest))
 }
 
 #[inline(never)]
 fn any_holds(sieve: &Sieve, state: &State, holder: Seat) -> bool {
     let view = View::of(state, holder);
-    sieve.first(sieve.sift(&view), |_, rest| rest.holds(&view).then_some(())).is_some()
+    sieve.first(sieve.sift(u64::MAX, &view), |_, rest| rest.holds(&view).then_some(())).is_some()
 }
 
 /// Each rule reads `gain` and `loss` of its own spend.

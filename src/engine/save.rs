@@ -34,6 +34,15 @@ pub fn is_plain(state: &State, who: Seat) -> bool {
         && !roll::is_attended(state, RollKind::Save, who, None)
 }
 
+/// Makes a save that `is_plain`. Returns whether it passed.
+#[inline(always)]
+pub fn make_plain(trial: &mut Trial<impl Setup>, save: &Situation, against: &str, random: Random) -> bool {
+    let roll = Roll { natural: trial.dice.d20(random.for_d20()), ..save.roll };
+    roll::show_unattended(trial, RollKind::Save, save.roller, save.other, against, roll);
+    trial.see(Event::Saved { who: trial.id(save.roller), passed: roll.succeeds() });
+    roll.succeeds()
+}
+
 /// Returns whether it passed.
 #[inline(always)]
 pub fn make<'p>(trial: &mut Trial<'p, impl Setup>, save: &mut Situation<'p>, against: &str, random: Random) -> bool {

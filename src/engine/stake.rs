@@ -8,8 +8,12 @@ use super::state::State;
 /// The combatant on the other side of a situation from a holder, if there is one.
 #[inline(always)]
 pub fn opponent(state: &State, holder: Seat, situation: &Situation) -> Option<Seat> {
-    let is_enemy = situation.has_roll() && state[situation.roller].side != state[holder].side;
-    if is_enemy { Some(situation.roller) } else { situation.other }
+    if situation.has_roll() { opponent_in_roll(state, holder, situation) } else { situation.other }
+}
+
+#[inline(always)]
+pub fn opponent_in_roll(state: &State, holder: Seat, situation: &Situation) -> Option<Seat> {
+    if state[situation.roller].side == state[holder].side { situation.other } else { Some(situation.roller) }
 }
 
 /// The mean damage that hangs on a roll.

@@ -7,7 +7,7 @@ use super::fighter::{Fighter, Health, Seat};
 use super::flag;
 use super::status::{Lasting, Status};
 use super::team::Team;
-use crate::plan::{Aftereffects, FightPlan, Plan, PoolPlan, ScenePlan};
+use crate::plan::{Aftereffects, FightPlan, Occasion, Plan, PoolPlan, ScenePlan};
 use crate::scenario::Side;
 
 /// A time is a round and a place in the order of initiative, as `round * ROUND + place`.
@@ -194,6 +194,11 @@ impl<'p> State<'p> {
     #[inline(always)]
     pub(super) fn seats(&self, side: Side) -> Range<Seat> {
         self.team(side).seats.clone()
+    }
+
+    #[inline(always)]
+    pub(super) fn anyone_attends(&self, occasion: Occasion) -> bool {
+        (self.attends[0] | self.attends[1]) & occasion.bit() != 0
     }
 
     /// Both sides' seats.

@@ -51,7 +51,7 @@ pub struct Trial<'p, S: Setup> {
 /// which the rules come back round to themselves, so that no file of rules need use one that uses it.
 pub struct Reentry<'p, S: Setup> {
     /// Carries out one effect, and returns whether it did any good.
-    pub carry_out: fn(&mut Trial<'p, S>, &'p EffectPlan, Owner<'p>, &mut Situation<'p>) -> bool,
+    pub carry_out: fn(&mut Trial<'p, S>, &'p EffectPlan, &Owner<'p>, &mut Situation<'p>) -> bool,
     pub take_granted: fn(&mut Trial<'p, S>),
 }
 

@@ -57,7 +57,7 @@ impl<'a, 'p> View<'a, 'p> {
             Belief::Known => None,
             Belief::Off(error) => Some(error),
             Belief::OfEnemy => {
-                Some(stake::opponent(state, self.holder, situation).map_or(0, |enemy| state[enemy].error))
+                Some(stake::opponent_in_roll(state, self.holder, situation).map_or(0, |enemy| state[enemy].error))
             }
         };
         BelievedRoll {
@@ -330,14 +330,14 @@ impl Keys for View<'_, '_> {
     }
 }
 
-/// The rows of a sieve that pass for a combatant, when nothing in particular is going on.
+/// Those among some rows of a sieve that pass for a combatant, when nothing in particular is going on.
 #[inline(always)]
-pub fn sift(state: &State, who: Seat, sieve: &Sieve) -> u64 {
+pub fn sift(state: &State, who: Seat, sieve: &Sieve, among: u64) -> u64 {
     #[cold]
-    fn work_out(state: &State, who: Seat, sieve: &Sieve) -> u64 {
-        sieve.sift(&View::of(state, who))
+    fn work_out(state: &State, who: Seat, sieve: &Sieve, among: u64) -> u64 {
+        sieve.sift(among, &View::of(state, who))
     }
-    sieve.peek(&View::of(state, who)).unwrap_or_else(|| work_out(state, who, sieve))
+    sieve.peek(among, &View::of(state, who)).unwrap_or_else(|| work_out(state, who, sieve, among))
 }
 
 #[inline(never)]

@@ -10,40 +10,62 @@ use crate::scenario::Dying;
 use crate::scenario::system::RollKind;
 
 /// Judges each, and carries out what it left until the result.
-#[inline(never)]
+#[inline(always)]
 pub fn judge_purchases<'p>(
     trial: &mut Trial<'p, impl Setup>,
     situation: &mut Situation<'p>,
     first: usize,
-    confirmation: Option<Roll>,
+    confirmation: Option<&Roll>,
 ) {
-    let side = trial.state[situation.roller].side;
     // The roll as it stands without the spends found wasted so far: of two that each would have done, one helped.
     let mut lean = situation.roll;
     for index in first..trial.purchases.len() {
-        let Purchase { terms, before, after } = trial.purchases[index];
-        let wants_success = trial.state[terms.holder].side == side;
-        let unaided = lean.without(&before, &after);
-        let turned =
-            |with: Roll, without: Roll| (with.succeeds() == wants_success) & (without.succeeds() != wants_success);
-        let turned_confirmation = confirmation.is_some_and(|confirm| {
-            let carries = terms.spend.hook.on_roll.common.carry_to_confirm;
-            let moved = before.target - after.target + if carries { after.modifier - before.modifier } else { 0 };
-            turned(confirm, confirm.with_target_moved(moved))
-                || wants_success && confirm.succeeds() && after.natural > before.natural
-        });
-        let grade = |roll| grade_of_death_save(&trial.state, situation.roller, roll);
-        let bettered = situation.kind == RollKind::DeathSave
-            && grade(lean) != grade(unaided)
-            && wants_success == (grade(lean) > grade(unaided));
-        let helped = !situation.foiled & (turned(lean, unaided) | turned_confirmation | bettered);
-        if !helped && unaided.succeeds() == lean.succeeds() {
-            lean = unaided;
-        }
-        let unneeded = situation.succeeded() & situation.roll.without(&before, &after).succeeds();
-        hook::follow_through(trial, &terms, situation, helped, unneeded);
+        judge(trial, index, situation, &mut lean, confirmation);
     }
     trial.purchases.truncate(first);
+}
+
+#[inline(never)]
+fn judge<'p>(
+    trial: &mut Trial<'p, impl Setup>,
+    index: usize,
+    situation: &mut Situation<'p>,
+    lean: &mut Roll,
+    confirmation: Option<&Roll>,
+) {
+    let (state, purchase @ Purchase { terms, before, after }) = (&trial.state, &trial.purchases[index]);
+    let wants_success = state[terms.holder].side == state[situation.roller].side;
+    let unaided = lean.without(before, after);
+    let mut helped = turned(*lean, unaided, wants_success);
+    if let Some(confirmation) = confirmation {
+        helped |= turned_confirmation(purchase, *confirmation, wants_success);
+    } else if situation.kind == RollKind::DeathSave {
+        let [with, without] = [*lean, unaided].map(|roll| grade_of_death_save(state, situation.roller, roll));
+        helped |= with != without && wants_success == (with > without);
+    }
+    helped &= !situation.foiled;
+    if !helped && unaided.succeeds() == lean.succeeds() {
+        *lean = unaided;
+    }
+    if !(terms.spend.hook.effects.is_empty() && terms.spend.earnings.is_empty()) {
+        let unneeded = situation.succeeded() & situation.roll.without(before, after).succeeds();
+        hook::follow_through(trial, &{ *terms }, situation, helped, unneeded);
+    } else if !helped {
+        hook::waste(trial, &{ *terms });
+    }
+}
+
+#[inline(always)]
+fn turned(with: Roll, without: Roll, wants_success: bool) -> bool {
+    (with.succeeds() == wants_success) & (without.succeeds() != wants_success)
+}
+
+#[inline(never)]
+fn turned_confirmation(Purchase { terms, before, after }: &Purchase, confirmation: Roll, wants_success: bool) -> bool {
+    let carries = terms.spend.hook.on_roll.common.carry_to_confirm;
+    let moved = before.target - after.target + if carries { after.modifier - before.modifier } else { 0 };
+    turned(confirmation, confirmation.with_target_moved(moved), wants_success)
+        || wants_success && confirmation.succeeds() && after.natural > before.natural
 }
 
 /// What a death save does beyond passing or failing (R3): 1 if it wakes, and -1 if it fails twice over.

@@ -80,11 +80,11 @@ impl Expert<'_> {
 }
 
 impl Decider for Expert<'_> {
-    fn occasions(&self, view: &View) -> u64 {
+    fn occasions(&self, view: &View, points: i32) -> u64 {
         if self.learns(view) || self.listener.is_some() {
             view.affordable_occasions()
         } else {
-            RuleList.occasions(view)
+            RuleList.occasions(view, points)
         }
     }
 

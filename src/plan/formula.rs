@@ -62,11 +62,13 @@ pub fn truth(value: f64) -> bool {
 /// An amount as a whole number, rounded down. No value counts as 0.
 #[inline(always)]
 pub fn whole(value: f64) -> i32 {
-    let value = (value + NEAR).clamp(-LARGEST_AMOUNT, LARGEST_AMOUNT);
-    let toward_zero = value as i32;
-    toward_zero - i32::from(f64::from(toward_zero) > value)
+    // Adding this rounds a number to the nearest, and leaves that in the low bits. It is far quicker than a cast.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    let value = if value.is_nan() { 0.0 } else { value };
+    ((value + (NEAR - 0.5)).clamp(-LARGEST_AMOUNT, LARGEST_AMOUNT) + ROUNDER).to_bits() as i32
 }
 
+#[inline(always)]
 pub(super) fn operate(operator: Operator, left: f64, right: f64) -> f64 {
     let holds = match operator {
         Operator::Add => return left + right,

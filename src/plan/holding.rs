@@ -147,11 +147,14 @@ fn menu(number: usize, occasion: Occasion, timing: Timing, pool: usize, mut spen
         let is_sure = spend.hook.predicate.always_holds()
             && spend.limits.len() == usize::from(shared_limit.is_some())
             && !(spend.max_amount.is_some() || spend.rerolls || spend.dodges || spend.only_lasting);
-        spend.sure_price = spend.cost.constant().filter(|cost| is_sure && !cost.is_nan()).map(|it| whole(it).max(0));
+        let price = spend.cost.constant().filter(|cost| is_sure && !cost.is_nan()).map(|it| whole(it).max(0));
+        spend.sure_price = price.filter(|&price| price <= PLENTY);
     }
+    let mut places = [0; 64];
+    (0..).zip(&spends).for_each(|(place, spend)| places[spend.bit.trailing_zeros() as usize] = place);
     let bits = spends.iter().fold(0, |bits, spend| bits | spend.bit);
-    let sure = spends.iter().filter(|it| it.sure_price.is_some_and(|price| price <= PLENTY)).map(|it| it.bit).sum();
-    Menu { number, occasion, timing, pool, spends, bits, sure, shared_limit }
+    let sure = spends.iter().filter(|it| it.sure_price.is_some()).map(|it| it.bit).sum();
+    Menu { number, occasion, timing, pool, spends, bits, places, sure, shared_limit }
 }
 
 /// `None` where it can never be taken here.

@@ -41,7 +41,7 @@ pub struct SpendPlan {
     /// An index into the labels' spends.
     pub label: usize,
     pub cost: Formula,
-    /// Its price, where that is fixed and nothing but its menu's `shared_limit` could rule it out.
+    /// Its price, where that is fixed, and it is legal whenever it is affordable and its menu's limit is not reached.
     pub sure_price: Option<i32>,
     pub max_amount: Option<Formula>,
     pub limits: Vec<Limit>,
@@ -86,10 +86,20 @@ pub struct Menu {
     pub spends: Vec<SpendPlan>,
     /// The bits of those.
     pub bits: u64,
-    /// The bits of those that are legal whenever they are affordable, and the next limit is not reached.
+    /// By the number of its bit, each one's place among them.
+    pub(super) places: [u8; 64],
+    /// The bits of those that have a `sure_price`.
     pub sure: u64,
     /// A limit that binds every one of them.
     pub shared_limit: Option<Limit>,
+}
+
+impl Menu {
+    /// One of its spends, by the number of its bit.
+    #[inline(always)]
+    pub fn spend(&self, bit: u32) -> &SpendPlan {
+        &self.spends[usize::from(self.places[bit as usize % 64])]
+    }
 }
 
 /// All that one combatant has at one occasion.

@@ -141,7 +141,7 @@ impl<'a> Planner<'a> {
             between_fights: (0..abilities.len()).filter(|&index| abilities[index].heals_between_fights()).collect(),
             counts_of_a_fight: counts_of_a_fight(weapons.iter().chain(&sidearms), &abilities, &stores),
             weapon_property: written.weapon_property.as_ref().map(|plus| PlusDice::new(plus, &mut self.shared.tables)),
-            skills: written.skills.iter().map(|(skill, bonus)| (self.shared.word_number(skill), *bonus)).collect(),
+            skills: skills(written, &mut self.shared),
             inflicts: first_inflicted(&abilities, &weapons),
             massive_from: massive_from(written, qualities.immune, rules.massive_damage),
             borrowing_level: ((level + 1) / 2).max(0) as u32,
@@ -182,6 +182,17 @@ impl<'a> Planner<'a> {
         }
         (first_bit, first_label)
     }
+}
+
+fn skills(written: &Combatant, shared: &mut Shared) -> Vec<i32> {
+    let mut skills = Vec::new();
+    // Of two spellings of one skill, the first counts.
+    let numbered: Vec<_> = written.skills.iter().map(|(skill, bonus)| (shared.word_number(skill), *bonus)).collect();
+    for (number, bonus) in numbered.into_iter().rev() {
+        skills.resize(skills.len().max(number + 1), 0);
+        skills[number] = bonus;
+    }
+    skills
 }
 
 fn system_clocks(scenario: &Scenario) -> Vec<(usize, Clock)> {

@@ -49,7 +49,7 @@ pub struct Profile {
     pub clocks: Vec<(usize, Clock)>,
     pub weapon_property: Option<PlusDice>,
     /// By the plan's number for the skill.
-    pub skills: Vec<(usize, i32)>,
+    pub(super) skills: Vec<i32>,
     pub qualities: QualitiesPlan,
     /// By condition: what each step of it takes off its hit points, and the amount of it that kills.
     pub drains: Vec<(i32, i32)>,
@@ -87,7 +87,7 @@ impl Profile {
     }
 
     pub fn skill(&self, skill: Option<usize>) -> i32 {
-        self.skills.iter().find(|(known, _)| Some(*known) == skill).map_or(0, |(_, bonus)| *bonus)
+        skill.and_then(|skill| self.skills.get(skill)).copied().unwrap_or(0)
     }
 
     pub fn borrowed(&self, what: Borrowed) -> impl Iterator<Item = &AbilityPlan> {

@@ -164,8 +164,9 @@ pub struct Sieve {
     tables: [Table; Key::ALL.len()],
     /// By measure.
     scales: [Scale; Measure::NAMES.len()],
-    /// A bit for each key that has a table, and then for each measure that has bounds.
-    used: u8,
+    /// By key, and by measure: the bits of the rows that it can rule out.
+    keyed: [u64; Key::ALL.len()],
+    bounded: [u64; Measure::NAMES.len()],
     rows: Vec<Row>,
     /// A bit for each row.
     all: u64,
@@ -197,11 +198,10 @@ impl Sieve {
             Row { predicate, settled, rest }
         };
         let rows: Vec<Row> = predicates.into_iter().enumerate().map(row).collect();
-        let is_read = |key| rows.iter().flat_map(|row| &row.settled).any(|&name| Key::of(name) == Some(key));
-        let used =
-            Key::ALL.map(is_read).into_iter().chain(scales.iter().map(|scale| scale.rows != Scale::default().rows));
+        let reads = |key, row: &Row| row.settled.iter().any(|&name| Key::of(name) == Some(key));
         Self {
-            used: (0..).zip(used).map(|(bit, is_used)| u8::from(is_used) << bit).sum(),
+            keyed: Key::ALL.map(|key| (0..64).zip(&rows).map(|(index, row)| u64::from(reads(key, row)) << index).sum()),
+            bounded: scales.each_ref().map(|scale| scale.rows.iter().fold(0, |bounded, passing| bounded | !passing)),
             tables: Key::ALL.map(|key| sizes.table(key)),
             scales,
             answered: (0..64).zip(&rows).map(|(index, row)| u64::from(row.rest.always_holds()) << index).sum(),
@@ -210,41 +210,37 @@ impl Sieve {
         }
     }
 
-    /// The bits of the rows that no table or bound rules out.
+    /// The bits of those among some rows that no table or bound rules out.
     #[inline(always)]
-    pub fn sift(&self, keys: &impl Keys) -> u64 {
-        self.sift_by(keys, |table, key, value| Some(table.get(value, || self.not_ruled_out(key, keys)))).unwrap_or(0)
+    pub fn sift(&self, among: u64, keys: &impl Keys) -> u64 {
+        let look_up = |table: &Table, key, value| Some(table.get(value, || self.not_ruled_out(key, keys)));
+        self.sift_by(among, keys, look_up).unwrap_or(0)
     }
 
     /// Like `sift`, but `None` where a cell is still to be worked out. It calls nothing, so the state of play can
     /// stay in registers.
     #[inline(always)]
-    pub fn peek(&self, keys: &impl Keys) -> Option<u64> {
-        self.sift_by(keys, |table, _, value| table.peek(value))
+    pub fn peek(&self, among: u64, keys: &impl Keys) -> Option<u64> {
+        self.sift_by(among, keys, |table, _, value| table.peek(value))
     }
 
+    /// A key or a measure is worked out only if a row that is still open reads it.
     #[inline(always)]
-    fn sift_by(&self, keys: &impl Keys, look_up: impl Fn(&Table, Key, usize) -> Option<u64>) -> Option<u64> {
-        let mut rows = self.all;
+    fn sift_by(&self, among: u64, keys: &impl Keys, look_up: impl Fn(&Table, Key, usize) -> Option<u64>) -> Option<u64> {
+        let mut rows = self.all & among;
         // Written out, since a loop would not be unrolled, and each key's arm would be a jump.
         macro_rules! each {
             ($($key:path),*; $($measure:path),*) => {
-                $(if self.used >> $key as u8 & 1 == 1 {
+                $(if rows & self.keyed[$key as usize] != 0 {
                     rows &= look_up(&self.tables[$key as usize], $key, keys.key($key))?;
                 })*
-                $(if self.used >> (Key::ALL.len() + $measure as usize) & 1 == 1 {
+                $(if rows & self.bounded[$measure as usize] != 0 {
                     rows &= self.scales[$measure as usize].passing(keys.measure($measure));
                 })*
             };
         }
         each!(Key::Pool, Key::Round, Key::Headcount, Key::Roll; Measure::Stake, Measure::OwnShare, Measure::LowestShare);
         Some(rows)
-    }
-
-    /// Whether any of the sifted rows has nothing left to check.
-    #[inline(always)]
-    pub fn answers_any(&self, sifted: u64) -> bool {
-        self.answered & sifted != 0
     }
 
     /// The clauses of a sifted row that are left to check, if there are any.
