@@ -1,5 +1,7 @@
 //! Using an ability (B13): which one is wanted, paying for it, and aiming it.
 
+use std::hint::select_unpredictable;
+
 use super::action;
 use super::casting::Casting;
 use super::decider::Decider;
@@ -190,17 +192,19 @@ fn offer_to_keep<'p>(trial: &mut Trial<'p, impl Setup>, caster: Seat, spell: &'p
 }
 
 /// Healing goes to the lowest shares of hit points; anything else to the user first.
-#[inline(always)]
+#[inline(never)]
 fn choose_beneficiaries(state: &State, who: Seat, ability: &AbilityPlan, allies: &mut Seats) {
     let count = ability.written.targets;
-    for ally in uses::allies_for(state, who, ability) {
-        if view::would_benefit(state, (who, ally), ability) {
-            allies.push(ally);
-        }
+    let fit = uses::allies_for(state, who, ability).filter(|&ally| view::would_benefit(state, (who, ally), ability));
+    // Equal shares must come out equal, so this divides.
+    let share = |ally: Seat| f64::from(state[ally].hp) / f64::from(state[ally].max_hp);
+    if ability.heals && count == 1 {
+        let lesser = |least: (f64, Option<Seat>), ally| select_unpredictable(share(ally) < least.0, (share(ally), Some(ally)), least);
+        return allies.extend(fit.fold((f64::MAX, None), lesser).1);
     }
+    fit.for_each(|ally| allies.push(ally));
     if ability.heals {
-        let share = |ally: Seat| (i64::from(state[ally].hp) << 32) / i64::from(state[ally].max_hp);
-        return targeting::keep_lowest(allies, count, share);
+        return targeting::keep_lowest(allies, count, |ally| (share(ally) * 2_f64.powi(32)) as i64);
     }
     if let Some(own) = allies.iter().position(|&ally| ally == who) {
         (0..own).rev().for_each(|index| allies.swap(index, index + 1));

@@ -39,17 +39,28 @@ const HARMLESS_IN_TARGET: u64 =
     HARMLESS | flag::CANNOT_SEE | flag::LOSES_FIRST_ATTACK | flag::ENCHANTED | flag::HAS_PROPERTY;
 
 /// Chooses one enemy in range, and plays an action on it.
-#[inline(never)]
+#[inline(always)]
 pub fn aim<'p>(trial: &mut Trial<'p, impl Setup>, user: Seat, action: &'p ActionPlan, range: i32) {
-    // The second copy takes the calls that these flags lead to, and leaves the first with its registers.
+    // The first copy takes the steps that these flags lead to, and leaves the second with its registers.
     #[inline(never)]
     fn with_care<'p>(trial: &mut Trial<'p, impl Setup>, user: Seat, action: &'p ActionPlan, range: i32) {
         choose_and_play(trial, user, action, range);
     }
-    if trial.state[user].has(flag::AIMS_OTHERWISE | flag::ON_THE_LINE | flag::MINDS_POSITION) {
-        return with_care(trial, user, action, range);
+    #[inline(never)]
+    fn simply<'p>(trial: &mut Trial<'p, impl Setup>, user: Seat, action: &'p ActionPlan, range: i32) {
+        aim_inline(trial, user, action, range);
     }
-    choose_and_play(trial, user, action, range);
+    if trial.state[user].has(AIMS_WITH_CARE) { with_care(trial, user, action, range) } else { simply(trial, user, action, range) }
+}
+
+pub const AIMS_WITH_CARE: u64 = flag::AIMS_OTHERWISE | flag::ON_THE_LINE | flag::MINDS_POSITION;
+
+/// For one who has none of `AIMS_WITH_CARE`.
+#[inline(always)]
+pub fn aim_inline<'p>(trial: &mut Trial<'p, impl Setup>, user: Seat, action: &'p ActionPlan, range: i32) {
+    if !trial.state[user].has(AIMS_WITH_CARE) {
+        choose_and_play(trial, user, action, range);
+    }
 }
 
 #[inline(always)]
@@ -101,14 +112,17 @@ pub fn play_on_each<'p>(
     casting: &mut Casting<'p>,
 ) {
     let action = &casting.ability.action;
-    for &target in targets {
+    for (index, &target) in targets.iter().enumerate() {
+        if index > 0 {
+            casting.changes.dc_for_first = 0;
+            random.next();
+        }
         match &action.attack {
             _ if !trial.state[target].lives() => {}
             Some(_) => play_on(trial, (user, target), action, random, Some(casting)),
+            None if action.only_leaves && trial.state[target].side == trial.state[user].side => leave(trial, (user, target), action, random, Some(casting)),
             None => land::<false>(trial, (user, target), action, Hit::plain(true), random, Some(casting)),
         }
-        casting.changes.dc_for_first = 0;
-        random.next();
     }
 }
 
@@ -257,7 +271,20 @@ fn land<'p, const BARE: bool>(
     if has_roll && !(trial.called_shots.is_empty() & action.on_hit.is_empty()) {
         follow_hit(trial, pair, action, Some(wound.is_stopped && wound.amount == 0), random);
     }
-    if let Some(after) = action.aftereffects.as_deref().filter(|_| !saved) {
+    if !saved {
+        leave(trial, pair, action, random, casting.as_deref());
+    }
+}
+
+#[inline(always)]
+fn leave<'p>(
+    trial: &mut Trial<'p, impl Setup>,
+    pair: (Seat, Seat),
+    action: &'p ActionPlan,
+    random: Random,
+    casting: Option<&Casting<'p>>,
+) {
+    if let Some(after) = action.aftereffects.as_deref() {
         let more = casting.map_or((0, 0), |it| (casting::extra_levels(trial, it, true, true), it.raised_dc()));
         aftereffect::leave(trial, pair, (action, after), more, random);
     }

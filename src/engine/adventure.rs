@@ -50,7 +50,7 @@ impl<'p, S: Setup> Trial<'p, S> {
         let state = &mut self.state;
         (state.trial, state.key, state.stop) = (number, TrialKey::new(seed, number), Stop::BeforeScene);
         (state.scene_number, state.scene) = (0, &state.plan.scenes[0]);
-        (state.rounds, state.points_wasted, state.capped, state.over) = (0, 0, false, false);
+        (state.rounds, state.points_wasted, state.capped, state.over, state.has_counted) = (0, 0, false, false, false);
         let party = 0..state.plan.party_size;
         state.fighters[party.clone()].clone_from_slice(&self.fresh[party]);
         if state.plan.rolls_hp | state.plan.rolls_points {
@@ -111,7 +111,8 @@ fn open_scene(trial: &mut Trial<impl Setup>) -> Option<Ending> {
     if is_new_stage {
         pool::review_side(trial, Side::Party);
     }
-    if number > 0 && trial.state.plan.shortest_clock.is_some() {
+    let turns_long_clocks = matches!(scene.play, Play::LongRest | Play::NewSession { .. } | Play::LevelUp);
+    if number > 0 && (std::mem::take(&mut trial.state.has_counted) || turns_long_clocks) {
         for who in trial.state.seats(Side::Party) {
             pool::turn_clocks(&mut trial.state, who, |clock| scene.turns_over(clock));
         }
@@ -161,7 +162,7 @@ fn close_scene(trial: &mut Trial<impl Setup>, ending: Ending) -> Option<Outcome>
 #[inline(always)]
 fn party_holds(state: &State) -> (u64, u64) {
     let points = if state.plan.systems.is_empty() { 0 } else { pool::party_points(state) };
-    (state.members(Side::Party).iter().map(|it| it.hp_left() * u64::from(it.is_hero())).sum(), points)
+    (state.members(Side::Party).map(|it| it.hp_left() * u64::from(it.is_hero())).sum(), points)
 }
 
 #[inline(always)]

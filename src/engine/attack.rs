@@ -45,7 +45,7 @@ impl Drawn {
 }
 
 /// C16: +2 for flanking, and -4 for shooting into melee.
-#[inline(never)]
+#[inline(always)]
 fn position_modifier(
     trial: &mut Trial<impl Setup>,
     who: Seat,

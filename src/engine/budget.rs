@@ -16,16 +16,34 @@ const MOST_ACTIONS: u32 = 200;
 /// P6.
 const PAID_BEFORE_FREE: u32 = 3;
 
-#[inline(always)]
-fn budget_of<'p>(state: &State<'p>, who: Seat) -> Option<(&'p Budget, &'p PoolPlan)> {
-    let profile = state[who].profile;
-    profile.budget.as_ref().map(|budget| (budget, &profile.pools[budget.pool]))
+/// A combatant's budget, and the pool that it is paid from.
+#[derive(Clone, Copy)]
+struct Purse<'p> {
+    budget: &'p Budget,
+    pool: &'p PoolPlan,
+    /// Where its points are among the counts.
+    place: usize,
+}
+
+impl<'p> Purse<'p> {
+    #[inline(always)]
+    fn of(state: &State<'p>, who: Seat) -> Option<Self> {
+        let profile = state[who].has(flag::HAS_BUDGET).then_some(state[who].profile)?;
+        let budget = profile.budget.as_ref()?;
+        let pool = &profile.pools[budget.pool];
+        Some(Self { budget, pool, place: state.pool_place(who, pool) })
+    }
+
+    #[inline(always)]
+    fn price(&self, cost: Cost) -> i32 {
+        self.budget.price(cost)
+    }
 }
 
 /// P1.
 #[inline(never)]
 pub fn refill(trial: &mut Trial<impl Setup>, who: Seat) {
-    let Some((budget, pool)) = budget_of(&trial.state, who) else { return };
+    let Some(Purse { budget, pool, .. }) = Purse::of(&trial.state, who) else { return };
     trial.state.budget_turn = BudgetTurn { who, ..BudgetTurn::default() };
     let me = &trial.state[who];
     // Half a turn is half a budget.
@@ -36,7 +54,7 @@ pub fn refill(trial: &mut Trial<impl Setup>, who: Seat) {
 /// A budget does not outlast its scene.
 #[inline(always)]
 pub fn drop(trial: &mut Trial<impl Setup>, who: Seat) {
-    if let Some((_, pool)) = budget_of(&trial.state, who) {
+    if let Some(Purse { pool, .. }) = Purse::of(&trial.state, who) {
         pool::set_points(trial, who, pool, 0);
     }
 }
@@ -44,7 +62,7 @@ pub fn drop(trial: &mut Trial<impl Setup>, who: Seat) {
 /// A check is a round of its own, and what the skill leaves can go on the roll.
 #[inline(always)]
 pub fn refill_for_check(trial: &mut Trial<impl Setup>, who: Seat) {
-    if let Some((budget, pool)) = budget_of(&trial.state, who) {
+    if let Some(Purse { budget, pool, .. }) = Purse::of(&trial.state, who) {
         refill(trial, who);
         pool::earn(trial, who, pool, -budget.price(Cost::Skill));
     }
@@ -52,7 +70,7 @@ pub fn refill_for_check(trial: &mut Trial<impl Setup>, who: Seat) {
 
 #[inline(never)]
 pub fn take_turn(trial: &mut Trial<impl Setup>, who: Seat) {
-    let Some((budget, _)) = budget_of(&trial.state, who) else { return };
+    let Some(purse) = &Purse::of(&trial.state, who) else { return };
     let goes_on = |state: &State| !state.budget_turn.ended && state.can_go_on(who);
     while goes_on(&trial.state) {
         let spent = trial.state[who].spent;
@@ -61,7 +79,7 @@ pub fn take_turn(trial: &mut Trial<impl Setup>, who: Seat) {
             hook::reach(trial, who, Moment::BeforeAction);
         }
         // What was just paid for was an action itself, so the holder is asked again.
-        if !goes_on(&trial.state) || trial.state[who].spent == spent && !take_action(trial, who, budget) {
+        if !goes_on(&trial.state) || trial.state[who].spent == spent && !take_action(trial, who, purse) {
             break;
         }
         trial.state.budget_turn.actions += 1;
@@ -77,15 +95,15 @@ pub fn take_turn(trial: &mut Trial<impl Setup>, who: Seat) {
 
 /// Takes the next action that the turn calls for, in the order of B2 as `standard_turn::act` has it. Returns false if none can be paid for.
 #[inline(always)]
-fn take_action(trial: &mut Trial<impl Setup>, who: Seat, budget: &Budget) -> bool {
+fn take_action<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, purse: &Purse<'p>) -> bool {
     if ground::can_stand_up(&trial.state, who) {
-        return pay_for_chore(trial, who, budget, Chore::StandUp);
+        return pay_for_chore(trial, who, purse, Chore::StandUp);
     }
     if trial.state[who].has(flag::MOVE_ONLY) {
         return ground::next_chore(&trial.state, who, None)
-            .is_some_and(|chore| pay_for_chore(trial, who, budget, chore));
+            .is_some_and(|chore| pay_for_chore(trial, who, purse, chore));
     }
-    if healing::needs_second_wind(&trial.state, who) && pay(trial, who, ActionKind::Ability, budget.price(Cost::Power))
+    if healing::needs_second_wind(&trial.state, who) && pay(trial, who, purse, ActionKind::Ability, purse.price(Cost::Power))
     {
         healing::second_wind(trial, who);
         return true;
@@ -97,30 +115,30 @@ fn take_action(trial: &mut Trial<impl Setup>, who: Seat, budget: &Budget) -> boo
             if out_of_range.is_none() && ability::would_pay_for(trial, who, ability) {
                 out_of_range = Some(ability.range);
             }
-        } else if pay_for_ability(trial, who, budget, ability, index) {
+        } else if pay_for_ability(trial, who, purse, ability, index) {
             return true;
         }
     }
-    let coup = budget.price(Cost::CoupDeGrace);
+    let coup = purse.price(Cost::CoupDeGrace);
     if trial.state[who].has(flag::FINISHES_DOWNED)
-        && can_pay(&trial.state, who, ActionKind::Other, coup)
+        && can_pay(&trial.state, purse, ActionKind::Other, coup)
         && let Some(victim) = targeting::choose_victim(&mut trial.state, &mut trial.dice, who)
     {
-        pay(trial, who, ActionKind::Other, coup);
+        pay(trial, who, purse, ActionKind::Other, coup);
         weapon::execute(trial, who, victim);
         return true;
     }
     if !ground::is_in_place(&trial.state, who)
         && let Some(chore) = ground::next_chore(&trial.state, who, out_of_range)
     {
-        return pay_for_chore(trial, who, budget, chore);
+        return pay_for_chore(trial, who, purse, chore);
     }
     let Some(weapon) = ground::ready_weapon(&trial.state, who) else { return false };
-    let price = budget.price(if weapon.two_handed { Cost::TwoHandedAttack } else { Cost::Attack });
-    let attacks = can_pay(&trial.state, who, ActionKind::Attack, price)
+    let price = purse.price(if weapon.two_handed { Cost::TwoHandedAttack } else { Cost::Attack });
+    let attacks = can_pay(&trial.state, purse, ActionKind::Attack, price)
         && ground::has_enemy_within(&trial.state, who, weapon.range);
     if attacks {
-        pay(trial, who, ActionKind::Attack, price);
+        pay(trial, who, purse, ActionKind::Attack, price);
         weapon::attack(trial, who, weapon, None);
     }
     attacks
@@ -129,24 +147,24 @@ fn take_action(trial: &mut Trial<impl Setup>, who: Seat, budget: &Budget) -> boo
 fn pay_for_ability<'p>(
     trial: &mut Trial<'p, impl Setup>,
     who: Seat,
-    budget: &Budget,
+    purse: &Purse<'p>,
     ability: &'p AbilityPlan,
     index: usize,
 ) -> bool {
     let free = ability.written.action == Action::Free;
     let price = match ability.written.ap {
         BudgetPrice::Listed(Cost::Power) if free => 0,
-        BudgetPrice::Listed(cost) => budget.price(cost),
+        BudgetPrice::Listed(cost) => purse.price(cost),
         BudgetPrice::Points(points) => points,
     };
     let is_gratis = free && price == 0;
     let fits = !(ability.written.complex && trial.state.budget_turn.had_complex)
-        && (is_gratis || can_pay(&trial.state, who, ActionKind::Ability, price));
+        && (is_gratis || can_pay(&trial.state, purse, ActionKind::Ability, price));
     if !fits || !ability::pay_for(trial, who, ability) {
         return false;
     }
     if !is_gratis {
-        pay(trial, who, ActionKind::Ability, price);
+        pay(trial, who, purse, ActionKind::Ability, price);
     }
     trial.state.budget_turn.had_complex |= ability.written.complex;
     trial.state.budget_turn.free_used |= u64::from(free) << index;
@@ -155,10 +173,10 @@ fn pay_for_ability<'p>(
 }
 
 #[inline(never)]
-fn pay_for_chore(trial: &mut Trial<impl Setup>, who: Seat, budget: &Budget, chore: Chore) -> bool {
-    let price = budget.price(match (chore, trial.state[who].posture) {
-        (Chore::Close(range), _) => return pay_for_steps(trial, who, budget, range),
-        (Chore::Reload(Reload::Cylinder), _) => return load_cylinder(trial, who, budget),
+fn pay_for_chore<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, purse: &Purse<'p>, chore: Chore) -> bool {
+    let price = purse.price(match (chore, trial.state[who].posture) {
+        (Chore::Close(range), _) => return pay_for_steps(trial, who, purse, range),
+        (Chore::Reload(Reload::Cylinder), _) => return load_cylinder(trial, who, purse),
         (Chore::Reload(Reload::Clip), _) => Cost::ReloadClip,
         (Chore::Reload(Reload::Complex), _) => Cost::ReloadComplex,
         (Chore::Draw, _) => Cost::DrawWeapon,
@@ -167,7 +185,7 @@ fn pay_for_chore(trial: &mut Trial<impl Setup>, who: Seat, budget: &Budget, chor
         (Chore::StandUp, Posture::Kneeling) => Cost::StandFromKneeling,
         (Chore::StandUp, _) => Cost::StandFromProne,
     });
-    let paid = pay(trial, who, ActionKind::Other, price);
+    let paid = pay(trial, who, purse, ActionKind::Other, price);
     if paid {
         chore::perform(trial, who, chore);
     }
@@ -175,12 +193,12 @@ fn pay_for_chore(trial: &mut Trial<impl Setup>, who: Seat, budget: &Budget, chor
 }
 
 /// Loads as many shots as the points allow.
-fn load_cylinder(trial: &mut Trial<impl Setup>, who: Seat, budget: &Budget) -> bool {
+fn load_cylinder<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, purse: &Purse<'p>) -> bool {
     let ammunition = ground::usable_weapons(&trial.state, who).first().and_then(|weapon| weapon.ammunition);
-    let Some((ammunition, (_, pool))) = ammunition.zip(budget_of(&trial.state, who)) else { return false };
-    let (opening, each) = (budget.price(Cost::ReloadCylinder), budget.price(Cost::ReloadBullet));
-    let shots = (trial.state.points(who, pool) - opening).checked_div(each).unwrap_or(i32::MAX).min(ammunition.shots);
-    let paid = shots > 0 && pay(trial, who, ActionKind::Other, opening + each * shots);
+    let Some(ammunition) = ammunition else { return false };
+    let (opening, each) = (purse.price(Cost::ReloadCylinder), purse.price(Cost::ReloadBullet));
+    let shots = (trial.state.counts[purse.place] - opening).checked_div(each).unwrap_or(i32::MAX).min(ammunition.shots);
+    let paid = shots > 0 && pay(trial, who, purse, ActionKind::Other, opening + each * shots);
     if paid {
         chore::perform(trial, who, Chore::Reload(Reload::Cylinder));
         *trial.state.count_mut(who, ammunition.place) = ammunition.shots - shots;
@@ -188,36 +206,37 @@ fn load_cylinder(trial: &mut Trial<impl Setup>, who: Seat, budget: &Budget) -> b
     paid
 }
 
-fn pay_for_steps(trial: &mut Trial<impl Setup>, who: Seat, budget: &Budget, range: i32) -> bool {
+fn pay_for_steps<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, purse: &Purse<'p>, range: i32) -> bool {
     let me = &trial.state[who];
-    let stealth = if me.profile.written.stealthy { budget.price(Cost::StealthFactor) } else { 1 };
+    let stealth = if me.profile.written.stealthy { purse.price(Cost::StealthFactor) } else { 1 };
     let factor = stealth.saturating_mul(1 + i32::from(me.has(flag::HALF_SPEED)));
     chore::walk(trial, who, range, |trial, steps, climbing| {
-        let price = budget.price(if climbing { Cost::Climb } else { Cost::Move }).saturating_mul(factor);
-        (0..steps).take_while(|_| pay(trial, who, ActionKind::Move, price)).count() as i32
+        let price = purse.price(if climbing { Cost::Climb } else { Cost::Move }).saturating_mul(factor);
+        (0..steps).take_while(|_| pay(trial, who, purse, ActionKind::Move, price)).count() as i32
     })
 }
 
 /// P6: a dedicated turn holds one kind of action, and every fourth is free.
 #[inline(always)]
-fn can_pay(state: &State, who: Seat, kind: ActionKind, price: i32) -> bool {
+fn can_pay(state: &State, purse: &Purse, kind: ActionKind, price: i32) -> bool {
     let turn = &state.budget_turn;
-    let Some((_, pool)) = budget_of(state, who) else { return false };
-    let in_hand = state.points(who, pool);
-    turn.kind.is_none_or(|dedicated| dedicated == kind) && (turn.paid_for == PAID_BEFORE_FREE || price <= in_hand)
+    turn.kind.is_none_or(|dedicated| dedicated == kind)
+        && (turn.paid_for == PAID_BEFORE_FREE || price <= state.counts[purse.place])
 }
 
 #[inline(always)]
-fn pay(trial: &mut Trial<impl Setup>, who: Seat, kind: ActionKind, price: i32) -> bool {
-    let Some((_, pool)) = budget_of(&trial.state, who).filter(|_| can_pay(&trial.state, who, kind, price)) else {
+fn pay<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, purse: &Purse<'p>, kind: ActionKind, price: i32) -> bool {
+    if !can_pay(&trial.state, purse, kind, price) {
         return false;
-    };
+    }
     let turn = &mut trial.state.budget_turn;
     let is_free = turn.paid_for == PAID_BEFORE_FREE;
     if turn.dedicated {
         (turn.kind, turn.paid_for) = (Some(kind), (turn.paid_for + 1) % (PAID_BEFORE_FREE + 1));
     }
-    pool::earn(trial, who, pool, if is_free { 0 } else { -price });
+    if !is_free {
+        pool::take_away(trial, who, purse.pool, trial.state.counts[purse.place], price);
+    }
     true
 }
 

@@ -140,7 +140,15 @@ fn takes_hold(state: &State, target: Seat, action: &ActionPlan) -> bool {
 }
 
 /// Whether the target's immunities leave an action nothing to do.
+#[inline(always)]
 pub fn is_useless(state: &State, pair: (Seat, Seat), action: &ActionPlan) -> bool {
+    let is_defenceless = !state[pair.1].has(flag::RESISTS) && defences::immunities(state, pair.1).is_empty();
+    !(is_defenceless && (action.disables || action.damage.as_ref().is_some_and(|it| it.mean > 0.0)))
+        && is_useless_past_defences(state, pair, action)
+}
+
+#[inline(never)]
+fn is_useless_past_defences(state: &State, pair: (Seat, Seat), action: &ActionPlan) -> bool {
     let does_more = action.aftereffects.as_ref().is_some_and(|it| it.is_instant || !it.modifiers.is_empty());
     let does_any = action.damage.is_some() || action.disables || action.ongoing().is_some();
     defences::ignores(state, pair.1, action)

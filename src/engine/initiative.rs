@@ -91,7 +91,7 @@ fn roll_for(trial: &mut Trial<impl Setup>, who: Seat) -> i64 {
 #[inline(never)]
 fn let_hooks_act(trial: &mut Trial<impl Setup>, who: Seat, roll: Roll, random: Random) -> Roll {
     let enemies = trial.state.members(trial.state[who].side.other());
-    let target = 11 + enemies.iter().map(|enemy| enemy.profile.written.initiative).max().unwrap_or(0);
+    let target = 11 + enemies.map(|enemy| enemy.profile.written.initiative).max().unwrap_or(0);
     let mut situation = Situation::roll(RollKind::Initiative, who, None, Roll { target, ..roll });
     situation.belief = Belief::Known;
     trial.state.in_fight = true;

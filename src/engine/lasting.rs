@@ -143,6 +143,7 @@ fn take_use(state: &mut State, who: Seat, stats: [Stat; 2]) {
 }
 
 /// Ends some of a combatant's statuses, and tells of the conditions that have gone. Returns whether there were any.
+#[inline(never)]
 pub fn end<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, ends: impl Fn(&Lasting<'p>) -> bool) -> bool {
     let Some(mut ended) = remove(&mut trial.state, who, ends) else { return false };
     while ended != 0 && trial.state[who].lives() {
@@ -159,20 +160,19 @@ pub fn end<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, ends: impl Fn(&Last
 #[inline(always)]
 fn remove<'p>(state: &mut State<'p>, who: Seat, ends: impl Fn(&Lasting<'p>) -> bool) -> Option<u64> {
     let (mut conditions, mut regained, mut vanishes) = (None, 0, false);
-    let mut index = 0;
-    while let Some(&lasting) = state.statuses(who).get(index) {
-        if !ends(&lasting) {
-            index += 1;
-            continue;
+    state.lasting[usize::from(who)].retain(|lasting| {
+        if !ends(lasting) {
+            return true;
         }
         let conditions = conditions.get_or_insert(0);
-        match state.lasting[usize::from(who)].remove(index).status {
+        match lasting.status {
             Status::Condition(condition) => *conditions |= 1 << condition,
             Status::LostHp(_) => regained += lasting.amount,
             Status::Summoned => vanishes = true,
             _ => {}
         }
-    }
+        false
+    });
     let (conditions, was_out) = (conditions?, state[who].has(flag::OUT));
     derive(state, who);
     if was_out | vanishes | (regained > 0) {
@@ -198,13 +198,14 @@ pub fn expire(trial: &mut Trial<impl Setup>) {
     let (now, mut alarm) = (trial.state.now, trial.state.time_limit());
     for who in trial.state.everyone() {
         pool::start_turn(&mut trial.state, who);
-        let first_end = |state: &State| state.statuses(who).iter().map(|it| it.until).fold(u32::MAX, u32::min);
-        let mut next = first_end(&trial.state);
-        if next <= now {
+        let next_end = |state: &State| {
+            let mut ends = state.statuses(who).iter().map(|it| it.until);
+            ends.try_fold(alarm, |next, until| (until > now).then_some(next.min(until)))
+        };
+        alarm = next_end(&trial.state).unwrap_or_else(|| {
             end(trial, who, |it| it.until <= now);
-            next = first_end(&trial.state);
-        }
-        alarm = alarm.min(next);
+            next_end(&trial.state).unwrap_or(now)
+        });
     }
     trial.state.alarm = if trial.state.over { 0 } else { alarm };
 }
@@ -212,8 +213,12 @@ pub fn expire(trial: &mut Trial<impl Setup>) {
 /// Every condition and modifier ends with its scene, but for those that take a rest.
 #[inline(always)]
 pub fn end_with_scene(state: &mut State, who: Seat) {
-    if !state.statuses(who).is_empty() {
+    #[inline(never)]
+    fn end_all(state: &mut State, who: Seat) {
         remove(state, who, |it| it.until != Lasting::A_REST);
+    }
+    if !state.statuses(who).is_empty() {
+        end_all(state, who);
     }
 }
 

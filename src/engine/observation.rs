@@ -87,7 +87,7 @@ impl<'a, 'p> Observation<'a, 'p> {
 
     /// How many stand, and their hit points.
     pub fn strength(self, side: Side) -> (u8, i32) {
-        (self.0.team(side).standing, self.0.team(side).hp)
+        (self.0.team(side).standing, self.0.team(side).hp())
     }
 
     pub fn points(self, who: Seat, pool: &PoolPlan) -> i32 {
@@ -95,11 +95,11 @@ impl<'a, 'p> Observation<'a, 'p> {
     }
 
     pub fn anyone_died(self) -> bool {
-        self.0.members(Side::Party).iter().any(|member| !member.lives())
+        self.0.members(Side::Party).any(|member| !member.lives())
     }
 
     pub fn anyone_went_down(self) -> bool {
-        self.0.members(Side::Party).iter().any(|member| member.has(flag::HAS_BEEN_DOWN))
+        self.0.members(Side::Party).any(|member| member.has(flag::HAS_BEEN_DOWN))
     }
 
     /// It changes with each turn and each wound.

@@ -132,15 +132,26 @@ fn review_holders<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, pool: &'p Po
 #[inline(always)]
 pub fn earn<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, pool: &'p PoolPlan, points: i32) -> bool {
     let before = trial.state.points(who, pool);
-    let uncapped = (before + points).max(0);
-    let now = uncapped.min(pool.cap.max(before));
+    if points <= 0 {
+        take_away(trial, who, pool, before, before.min(-points));
+        return false;
+    }
+    let (uncapped, now) = (before + points, (before + points).min(pool.cap.max(before)));
     put_points(trial, who, pool, now);
-    for (change, now) in [(uncapped - before, uncapped), (now - uncapped, now)] {
-        if change != 0 {
-            trial.see(Event::Points { who: trial.id(who), system: pool.system, change, now });
-        }
+    trial.see(Event::Points { who: trial.id(who), system: pool.system, change: points, now: uncapped });
+    if now < uncapped {
+        trial.see(Event::Points { who: trial.id(who), system: pool.system, change: now - uncapped, now });
     }
     now > before
+}
+
+/// Takes some of the points that a pool has, other than by a spend.
+#[inline(always)]
+pub fn take_away<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, pool: &'p PoolPlan, has: i32, points: i32) {
+    if points > 0 {
+        put_points(trial, who, pool, has - points);
+        trial.see(Event::Points { who: trial.id(who), system: pool.system, change: -points, now: has - points });
+    }
 }
 
 #[inline(always)]
@@ -165,6 +176,7 @@ pub fn raise_count(state: &mut State, who: Seat, place: usize, by: i32) {
     let count = state.count_mut(who, place);
     *count = count.saturating_add(by);
     state[who].flags |= flag::HAS_COUNTED;
+    state.has_counted = true;
     if state.plan.shortest_clock.is_some_and(|clock| clock < Clock::Round) {
         state.alarm = state.alarm.min(state.now + 1);
     }

@@ -36,29 +36,21 @@ impl Decider for RuleList {
     #[inline(always)]
     fn choose<'p>(&mut self, question: &Question<'_, 'p>) -> Option<(Terms<'p>, Reason)> {
         let Question { view: View { state, holder, situation, .. }, menu, open } = *question;
-        let sieve = &state.plan.rule_lists.of(menu).sieve;
-        let sifted = sieve.peek(u64::MAX, &question.view).unwrap_or_else(|| fill_tables(state, holder, menu, situation));
-        if sifted == 0 { None } else { first_to_fire(state, holder, menu, situation, (open, sifted)) }
+        let list = state.plan.rule_lists.of(menu);
+        let sifted = list.sieve.peek(u64::MAX, &question.view).unwrap_or_else(|| fill_tables(state, holder, menu, situation));
+        if sifted == 0 {
+            return None;
+        }
+        // A copy is lent, so that the usual question, which no rule answers, is never written out.
+        let question = Question::new(state, holder, menu, situation, open);
+        list.sieve.first(sifted, |row, rest| follow(&question, &list.rules[row], rest))
     }
 }
 
-/// These two take the parts of a question, so that the usual one, which no rule answers, is never written out.
 #[cold]
 fn fill_tables<'p>(state: &State<'p>, holder: Seat, menu: &'p Menu, situation: &Situation<'p>) -> u64 {
     let (list, question) = (state.plan.rule_lists.of(menu), Question::new(state, holder, menu, situation, 0));
     list.sieve.sift(u64::MAX, &RuleKeys { question: &question, rules: &list.rules })
-}
-
-#[inline(never)]
-fn first_to_fire<'p>(
-    state: &State<'p>,
-    holder: Seat,
-    menu: &'p Menu,
-    situation: &Situation<'p>,
-    (open, sifted): (u64, u64),
-) -> Option<(Terms<'p>, Reason)> {
-    let (list, question) = (state.plan.rule_lists.of(menu), Question::new(state, holder, menu, situation, open));
-    list.sieve.first(sifted, |row, rest| follow(&question, &list.rules[row], rest))
 }
 
 #[inline(never)]
@@ -89,7 +81,7 @@ impl Keys for RuleKeys<'_, '_> {
     }
 }
 
-#[inline(always)]
+#[inline(never)]
 fn follow<'p>(question: &Question<'_, 'p>, rule: &RulePlan, predicate: &Formula) -> Option<(Terms<'p>, Reason)> {
     let spend = &question.menu.spends[rule.spend];
     let view = question.view_of(spend, 0);

@@ -35,7 +35,7 @@ pub fn seed_streams(state: &mut State, scene: usize) {
 pub fn seat_foes(trial: &mut Trial<impl Setup>, fight: &FightPlan) {
     let state = &mut trial.state;
     let mut seated = state.plan.party_size;
-    for copies in &fight.foe_kinds {
+    for copies in &fight.foes {
         state.fighters[seated..][..copies.len()].clone_from_slice(&trial.fresh[copies.clone()]);
         seated += copies.len();
     }
@@ -54,20 +54,12 @@ pub fn take_seats(trial: &mut Trial<impl Setup>, side: Side) {
         let counts = state.first_count(seats.start)..state.first_count(seats.end);
         state.counts[counts].fill(0);
     }
-    for who in if state.plan.rolls_hp { seats.clone() } else { 0..0 } {
-        let me = &mut state[who];
-        if !me.profile.written.hp.terms.is_empty() && !me.profile.is_summoned {
-            let word = me.draw().next();
-            me.start_with_hp(trial.dice.total(word, &me.profile.hp, true));
-        }
+    if state.plan.rolls_hp | state.plan.has_companions {
+        roll_hp_and_keep_seats(trial, side);
     }
-    for who in if state.plan.has_companions { seats.clone() } else { 0..0 } {
-        if state[who].profile.is_summoned {
-            (state[who].health, state[who].flags) = (Health::Dead, state[who].flags | flag::DOWN);
-        }
-    }
+    let state = &mut trial.state;
     state.teams[side as usize].muster(&state.fighters);
-    state.attends[side as usize] = state.members(side).iter().fold(0, |all, member| all | member.attends);
+    state.attends[side as usize] = state.members(side).fold(0, |all, member| all | member.attends);
     if !state.plan.systems.is_empty() {
         pool::fill(state, side);
         // Fresh fighters are ready for the first scene, and for points of their own.
@@ -75,11 +67,25 @@ pub fn take_seats(trial: &mut Trial<impl Setup>, side: Side) {
             pool::review_side(trial, side);
         }
     }
-    for member in trial.state.members(side).iter().filter(|member| member.lives()) {
+    for member in trial.state.members(side).filter(|member| member.lives()) {
         trial.watcher.see(Event::Note { who: member.id.into(), note: Note::Starts { hp: member.hp } });
     }
     if trial.state.plan.rolls_points {
         pool::roll_for_side(trial, side);
+    }
+}
+
+/// The seats of creatures that are still to be summoned are kept empty.
+#[inline(never)]
+fn roll_hp_and_keep_seats(trial: &mut Trial<impl Setup>, side: Side) {
+    for who in trial.state.seats(side) {
+        let me = &mut trial.state[who];
+        if me.profile.is_summoned {
+            (me.health, me.flags) = (Health::Dead, me.flags | flag::DOWN);
+        } else if !me.profile.written.hp.terms.is_empty() {
+            let word = me.draw().next();
+            me.start_with_hp(trial.dice.total(word, &me.profile.hp, true));
+        }
     }
 }
 

@@ -55,6 +55,10 @@ impl Actions {
 /// The flags that `gather_itself` looks at.
 pub const HINDERED: u64 = flag::OFF_ITS_FEET | flag::ONE_ACTION | flag::MOVE_ONLY;
 
+/// The flags that can come between a combatant and a full attack as it is written.
+pub const IN_THE_WAY: u64 =
+    flag::FINISHES_DOWNED | ground::HAS_CHORES | flag::LOSES_FIRST_ATTACK | weapon::CHANGES_A_FULL_ATTACK;
+
 /// B2: stand up, second wind, abilities, coup de grace, draw, reload, close in, attack.
 #[inline(never)]
 pub fn act(trial: &mut Trial<impl Setup>, who: Seat, mut left: Actions) {
@@ -83,9 +87,6 @@ fn act_with_abilities(trial: &mut Trial<impl Setup>, who: Seat, left: Actions) {
 
 #[inline(always)]
 fn use_weapons(trial: &mut Trial<impl Setup>, who: Seat, left: Actions, out_of_range: Option<i32>) {
-    /// The flags that can come between a combatant and a full attack as it is written.
-    const IN_THE_WAY: u64 =
-        flag::FINISHES_DOWNED | ground::HAS_CHORES | flag::LOSES_FIRST_ATTACK | weapon::CHANGES_A_FULL_ATTACK;
     if left.allow(Action::Full) && !trial.state[who].has(IN_THE_WAY) {
         weapon::attack_with_each(trial, who, trial.state[who].weapons);
     } else {

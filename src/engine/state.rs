@@ -58,6 +58,8 @@ pub struct State<'p, Seats = [Fighter<'p>; 256]> {
     /// Whether one side is beaten.
     pub(super) over: bool,
     pub(super) door_shut: bool,
+    /// Whether anyone has raised a limit or a counter in this scene.
+    pub(super) has_counted: bool,
     /// Whose regular turn is under way, or has just been.
     pub(super) actor: Seat,
     pub(super) now: u32,
@@ -137,6 +139,7 @@ impl<'p, Seats> State<'p, Seats> {
             in_fight: false,
             over: false,
             door_shut: false,
+            has_counted: false,
             actor: 0,
             now: OPENING,
             alarm: 0,
@@ -158,8 +161,8 @@ impl<'p, Seats> State<'p, Seats> {
             };
         }
         copy! {
-            plan trial key stop scene_number scene teams attends lasting counts fight in_fight over door_shut actor now
-            alarm budget_turn steps spare rounds points_wasted capped
+            plan trial key stop scene_number scene teams attends lasting counts fight in_fight over door_shut has_counted
+            actor now             alarm budget_turn steps spare rounds points_wasted capped
         }
     }
 }
@@ -208,9 +211,8 @@ impl<'p> State<'p> {
     }
 
     #[inline(always)]
-    pub(super) fn members(&self, side: Side) -> &[Fighter<'p>] {
-        let seats = self.seats(side);
-        &self.fighters[usize::from(seats.start)..usize::from(seats.end)]
+    pub(super) fn members(&self, side: Side) -> impl Iterator<Item = &Fighter<'p>> {
+        self.seats(side).map(|who| &self[who])
     }
 
     #[inline(always)]
@@ -293,7 +295,7 @@ impl<'p> State<'p> {
         (self.plan.rules.max_rounds + 1) * ROUND
     }
 
-    /// After a change in the hit points of those who stand, or the fall of one of them.
+    /// After a change in the hit points of those who stand.
     #[inline(always)]
     pub(super) fn recount(&mut self, side: Side) {
         self.teams[side as usize].recount(&self.fighters);
@@ -315,7 +317,7 @@ impl<'p> State<'p> {
         team.down = team.down + u8::from(fighter.lives()) - u8::from(was_down);
         let Fighter { next, previous, side, .. } = *fighter;
         if stood {
-            team.recount(&self.fighters);
+            team.remove(who, &self.fighters);
             if self.is_beaten(side) {
                 (self.over, self.alarm) = (true, 0);
             }
@@ -357,7 +359,7 @@ impl<'p> State<'p> {
             fresh.muster(&self.fighters);
             let summary = |it: &Team| {
                 let weakest = (it.standing > 0).then(|| it.weakest());
-                (it.on_their_feet().to_vec(), it.down, weakest, it.lowest_share(), it.hp)
+                (it.on_their_feet().to_vec(), it.down, weakest, it.lowest_share(), it.hp())
             };
             summary(team) == summary(&fresh)
         })

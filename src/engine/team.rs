@@ -5,9 +5,6 @@ use std::ops::Range;
 
 use super::fighter::{Fighter, Seat};
 
-/// More than anyone has, so that one who is counted at this is neither the weakest nor the worst hurt.
-const NOBODY_HP: i32 = 1 << 21;
-
 /// All of it but `seats` follows from the members. `muster` works it out, and the other methods keep it true.
 #[derive(Clone, Debug, PartialEq)]
 #[repr(align(512))]
@@ -18,10 +15,15 @@ pub struct Team {
     pub standing: u8,
     /// The living who do not stand.
     pub down: u8,
-    /// These three are of those who stand.
+    summary: Summary,
+}
+
+/// The hit points of those who stand.
+#[derive(Clone, Debug, PartialEq)]
+struct Summary {
     weakest: i32,
     lowest_share: f64,
-    pub hp: i32,
+    hp: i32,
 }
 
 /// The lower of two numbers that follow the dice. Left to itself, the compiler would branch.
@@ -43,52 +45,59 @@ pub fn weakness(hp: i32, seat: Seat) -> i32 {
 
 impl Team {
     pub fn new(seats: Range<Seat>) -> Self {
-        Self { seats, list: [0; 256], standing: 0, down: 0, weakest: i32::MAX, lowest_share: 1.0, hp: 0 }
+        Self { seats, list: [0; 256], standing: 0, down: 0, summary: Summary::NOBODY }
     }
 
     /// After anyone rises, or the side takes its seats.
     #[inline(always)]
     pub fn muster(&mut self, fighters: &[Fighter; 256]) {
-        let mut living = 0;
+        let (mut standing, mut living) = (0, 0);
         for seat in self.seats.clone() {
-            self.list[usize::from(living)] = seat;
-            living += u8::from(fighters[usize::from(seat)].lives());
+            let member = &fighters[usize::from(seat)];
+            self.list[usize::from(standing)] = seat;
+            (standing, living) = (standing + u8::from(member.stands()), living + u8::from(member.lives()));
         }
-        self.standing = living;
+        (self.standing, self.down) = (standing, living - standing);
         self.recount(fighters);
-        self.down = living - self.standing;
     }
 
     pub fn leave(&mut self) {
-        (self.seats.end, self.standing, self.down, self.hp) = (self.seats.start, 0, 0, 0);
-        self.lowest_share = 1.0;
+        (self.seats.end, self.standing, self.down, self.summary) = (self.seats.start, 0, 0, Summary::NOBODY);
     }
 
-    /// Drops from the list those who have fallen, and goes over the hit points of the rest.
+    /// After one who stood has fallen.
+    #[inline(always)]
+    pub fn remove(&mut self, fallen: Seat, fighters: &[Fighter; 256]) {
+        let mut summary = Summary::NOBODY;
+        self.standing -= 1;
+        for index in 0..self.standing {
+            let (here, next) = (self.standing_at(index), self.standing_at(index + 1));
+            let seat = select_unpredictable(here < fallen, here, next);
+            self.list[usize::from(index)] = seat;
+            summary.add(seat, &fighters[usize::from(seat)]);
+        }
+        self.summary = summary;
+    }
+
+    /// Goes over the hit points of those who stand.
     #[inline(never)]
     pub fn recount(&mut self, fighters: &[Fighter; 256]) {
-        let (mut standing, mut weakest, mut lowest_share, mut hp) = (0_u8, i32::MAX, 1.0, 0);
-        for index in 0..self.standing {
-            let seat = self.list[usize::from(index)];
-            let member = &fighters[usize::from(seat)];
-            let stands = member.stands();
-            self.list[usize::from(standing)] = seat;
-            standing += u8::from(stands);
-            let counted = select_unpredictable(stands, member.hp, NOBODY_HP);
-            weakest = lower(weakest, weakness(counted, seat));
-            lowest_share = least_share(lowest_share, counted, member);
-            hp += counted;
-        }
-        self.hp = hp - NOBODY_HP * i32::from(self.standing - standing);
-        (self.standing, self.weakest, self.lowest_share) = (standing, weakest, lowest_share);
+        let mut summary = Summary::NOBODY;
+        self.on_their_feet().iter().for_each(|&seat| summary.add(seat, &fighters[usize::from(seat)]));
+        self.summary = summary;
     }
 
     /// After a member who still stands has lost hit points.
     #[inline(always)]
     pub fn weaken(&mut self, seat: Seat, member: &Fighter, lost: i32) {
-        self.weakest = lower(self.weakest, weakness(member.hp, seat));
-        self.lowest_share = least_share(self.lowest_share, member.hp, member);
-        self.hp -= lost;
+        self.summary.rank(seat, member);
+        self.summary.hp -= lost;
+    }
+
+    /// Of those who stand.
+    #[inline(always)]
+    pub fn hp(&self) -> i32 {
+        self.summary.hp
     }
 
     /// In the order of the file.
@@ -106,18 +115,29 @@ impl Team {
     /// Of equals, the first listed. It means nothing where nobody stands.
     #[inline(always)]
     pub fn weakest(&self) -> Seat {
-        self.weakest as Seat
+        self.summary.weakest as Seat
     }
 
     /// The lowest share of hit points among the living.
     #[inline(always)]
     pub fn lowest_share(&self) -> f64 {
-        f64::from_bits(select_unpredictable(self.down == 0, self.lowest_share.to_bits(), 0))
+        f64::from_bits(select_unpredictable(self.down == 0, self.summary.lowest_share.to_bits(), 0))
     }
 }
 
-#[inline(always)]
-fn least_share(lowest: f64, hp: i32, member: &Fighter) -> f64 {
-    let share = f64::from(hp) * member.share_of_one;
-    if share < lowest { share } else { lowest }
+impl Summary {
+    const NOBODY: Self = Self { weakest: i32::MAX, lowest_share: 1.0, hp: 0 };
+
+    #[inline(always)]
+    fn add(&mut self, seat: Seat, member: &Fighter) {
+        self.rank(seat, member);
+        self.hp += member.hp;
+    }
+
+    #[inline(always)]
+    fn rank(&mut self, seat: Seat, member: &Fighter) {
+        let share = f64::from(member.hp) * member.share_of_one;
+        self.weakest = lower(self.weakest, weakness(member.hp, seat));
+        self.lowest_share = if share < self.lowest_share { share } else { self.lowest_share };
+    }
 }

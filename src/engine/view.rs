@@ -135,6 +135,35 @@ impl<'a, 'p> View<'a, 'p> {
         self.target().map_or(f64::NAN, |seat| read(&self.state[seat]))
     }
 
+    fn action(&self) -> Option<&'p ActionPlan> {
+        self.situation.action().or(self.situation.ability.map(|it| &it.action))
+    }
+
+    /// Whether something holds of the action in hand and the target.
+    #[inline(never)]
+    fn of_action(&self, holds: impl Fn(&State, (Seat, Seat), &ActionPlan) -> bool) -> f64 {
+        let Some(target) = self.target() else { return f64::NAN };
+        self.action().is_some_and(|action| holds(self.state, (self.holder, target), action)).into()
+    }
+
+    #[inline(never)]
+    fn gap(&self) -> f64 {
+        let range = ground::usable_weapons(self.state, self.holder).first().map_or(i32::MAX, |weapon| weapon.range);
+        ground::gap(self.state, self.holder, range).into()
+    }
+
+    #[inline(never)]
+    fn needs_move(&self) -> f64 {
+        let Self { state, holder, .. } = *self;
+        let has_chore = || !ground::is_in_place(state, holder) && ground::next_chore(state, holder, None).is_some();
+        (ground::can_stand_up(state, holder) || has_chore()).into()
+    }
+
+    #[inline(never)]
+    fn spent_rank(&self) -> f64 {
+        uses::spent_signatures(self.state, self.holder).map(|(rank, _)| rank).min().map_or(f64::NAN, f64::from)
+    }
+
     /// The points that each of a side's holders has in this view's system, but for its own.
     fn points_of_others(&self, side: Side) -> impl Iterator<Item = i32> {
         let (state, system) = (self.state, self.pool.map(|pool| pool.system));
@@ -152,7 +181,6 @@ impl<'a, 'p> View<'a, 'p> {
         let me = &state[holder];
         let allies = |test: &dyn Fn(Seat) -> bool| state.seats(me.side).filter(|&it| test(it)).count() as f64;
         let target = |test: &dyn Fn(Seat) -> bool| self.target().map_or(f64::NAN, |it| test(it).into());
-        let action = situation.action().or(situation.ability.map(|it| &it.action));
         match name {
             SelfDisabled => me.has(DISABLED | flag::DOWN).into(),
             SelfAfflicted => (state.afflictions(holder) != 0).into(),
@@ -167,13 +195,7 @@ impl<'a, 'p> View<'a, 'p> {
             TargetHeld => target(&|it| {
                 state.statuses(it).iter().any(|it| it.cause == holder && it.effect().is_some_and(|it| it.sustained))
             }),
-            TargetImmune => {
-                target(&|it| action.is_some_and(|action| expected::is_useless(state, (holder, it), action)))
-            }
-            TargetAffected => {
-                target(&|it| action.is_some_and(|action| expected::is_redundant(state, (holder, it), action)))
-            }
-            Melee => (situation.in_melee || action.and_then(|it| it.attack.as_ref()).is_some_and(|it| !it.is_ranged()))
+            Melee => (situation.in_melee || self.action().and_then(|it| it.attack.as_ref()).is_some_and(|it| !it.is_ranged()))
                 .into(),
             // Planning has folded in the rest.
             _ => f64::NAN,
@@ -189,23 +211,17 @@ impl<'a, 'p> View<'a, 'p> {
         let used = |store: &crate::plan::Uses| state.count(holder, store.place);
         let spells = || me.profile.stores.iter().filter(|store| store.spell);
         let spell = |read: &dyn Fn(&AbilityPlan) -> f64| situation.ability.map_or(f64::NAN, read);
-        let first_range = || ground::usable_weapons(state, holder).first().map_or(i32::MAX, |weapon| weapon.range);
         match name {
             LeastAmount => self.least_amount().into(),
             Short => self.believed_roll().short(),
             Chance if self.has_odds() => self.believed_roll().chance(),
             FoesHelpless => targeting::helpless_in_reach(state, holder).count() as f64,
-            Gap => ground::gap(state, holder, first_range()).into(),
-            NeedsMove => {
-                (ground::can_stand_up(state, holder) || ground::next_chore(state, holder, None).is_some()).into()
-            }
             SpellsSpent => spells().map(used).sum::<i32>().into(),
             SpellsLeft => spells().map(|store| (store.most - used(store)).max(0)).sum::<i32>().into(),
             SignaturesSpent => {
                 let signatures = me.profile.abilities.iter().filter(|it| it.written.signature);
                 signatures.filter_map(|it| it.uses.as_ref()).map(used).sum::<i32>().into()
             }
-            SpentRank => uses::spent_signatures(state, holder).map(|(rank, _)| rank).min().map_or(f64::NAN, f64::from),
             LockedFeats => locked(state, holder, Borrowed::Feat).count() as f64,
             LockedItems => locked(state, holder, Borrowed::Item).count() as f64,
             LockedSpells => locked(state, holder, Borrowed::Spell).count() as f64,
@@ -271,10 +287,10 @@ impl Facts for View<'_, '_> {
             ChecksLeft => state.scene.ahead.checks.into(),
             Allies => state.team(me.side).standing.into(),
             AlliesDown => state.team(me.side).down.into(),
-            AlliesHp => state.team(me.side).hp as f64,
+            AlliesHp => state.team(me.side).hp() as f64,
             AllyHpShare => state.team(me.side).lowest_share(),
             Foes => state.team(me.side.other()).standing.into(),
-            FoesHp => state.team(me.side.other()).hp as f64,
+            FoesHp => state.team(me.side.other()).hp() as f64,
             SelfHp => me.hp.into(),
             SelfMaxHp => me.max_hp.into(),
             SelfHpShare => me.hp_share(),
@@ -289,6 +305,11 @@ impl Facts for View<'_, '_> {
             TargetDamage => self.of_target(|it| it.profile.mean_damage),
             TargetDisabled => self.of_target(|it| it.has(DISABLED).into()),
             TargetCritical => self.of_target(|it| (!it.has(flag::NO_CRITICALS)).into()),
+            TargetImmune => self.of_action(expected::is_useless),
+            TargetAffected => self.of_action(expected::is_redundant),
+            Gap => self.gap(),
+            NeedsMove => self.needs_move(),
+            SpentRank => self.spent_rank(),
             _ => self.rarer(name),
         }
     }
@@ -394,13 +415,15 @@ fn has_particular_recipient(state: &State, who: Seat, ability: &AbilityPlan) -> 
     }
 }
 
-/// Whether an ability that is for enemies has one in range.
+/// Whether an ability that `has_recipient` has one in range.
 #[inline(always)]
 pub fn has_target_for(state: &State, who: Seat, ability: &AbilityPlan) -> bool {
     ability.written.on != Recipients::Enemies
         || ability.summons.is_some()
         || ground::has_enemy_within(state, who, ability.range)
-            && (ability.target_if.is_none() || has_fit_enemy(state, who, ability, Some(ability.range)))
+            && (ability.target_if.is_none()
+                || !state[who].has(flag::ON_THE_LINE)
+                || has_fit_enemy(state, who, ability, Some(ability.range)))
 }
 
 #[inline(never)]

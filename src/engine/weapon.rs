@@ -25,23 +25,27 @@ pub const CHANGES_A_FULL_ATTACK: u64 = flag::EXTRA_ATTACK | flag::EXTRA_SHOT | f
 /// A full attack with any extra attacks at the highest bonus (C11), which may stay on one target (C16).
 #[inline(never)]
 pub fn attack_in_full<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, weapons: &'p [WeaponAttack]) {
-    let me = &trial.state[who];
-    let best = |flag: u64, only_ranged: bool| {
-        let all = if me.has(flag) { weapons } else { &[] };
-        all.iter().rev().filter(|it| it.is_ranged() || !only_ranged).max_by_key(|it| it.bonus())
-    };
-    let (extra, stays) =
-        ([best(flag::EXTRA_ATTACK, false), best(flag::EXTRA_SHOT, true)], me.has(flag::STAYS_ON_TARGET));
+    let flags = trial.state[who].flags;
     // No enemy has its own seat, so this is nobody to stay on.
     trial.state[who].aimed_at = who;
-    let mut target = None;
-    for weapon in extra.into_iter().flatten().chain(weapons) {
-        if !trial.state.can_go_on(who) {
-            return;
+    let mut attack_with = |weapon| {
+        let target = trial.state[who].aimed_at;
+        if trial.state.can_go_on(who) {
+            attack(trial, who, weapon, (flags & flag::STAYS_ON_TARGET != 0).then_some(target));
         }
-        attack(trial, who, weapon, target);
-        target = stays.then_some(trial.state[who].aimed_at);
+    };
+    if flags & (flag::EXTRA_ATTACK | flag::EXTRA_SHOT) != 0 {
+        extra_attacks(flags, weapons).into_iter().flatten().for_each(&mut attack_with);
     }
+    weapons.iter().for_each(attack_with);
+}
+
+#[inline(never)]
+fn extra_attacks(flags: u64, weapons: &[WeaponAttack]) -> [Option<&WeaponAttack>; 2] {
+    [(flag::EXTRA_ATTACK, false), (flag::EXTRA_SHOT, true)].map(|(flag, only_ranged)| {
+        let all = if flags & flag != 0 { weapons } else { &[] };
+        all.iter().rev().filter(|it| it.is_ranged() || !only_ranged).max_by_key(|it| it.bonus())
+    })
 }
 
 /// One attack, if the weapon can be used and has a target. That is the enemy who prompted it, if it

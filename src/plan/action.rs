@@ -16,6 +16,8 @@ pub struct ActionPlan {
     pub bare_below: i32,
     /// Whether an immunity or spell resistance could stop it all.
     pub can_be_resisted: bool,
+    /// Whether it has no step but its aftereffects.
+    pub only_leaves: bool,
     pub is_spell: bool,
     /// Whether it only follows from another action, as an `on_hit` entry or ongoing damage does.
     pub is_rider: bool,
@@ -176,6 +178,7 @@ impl ActionPlan {
         Self {
             bare_below: self.attack.as_ref().filter(|_| is_bare).map_or(0, |attack| attack.threat.min(20)),
             can_be_resisted,
+            only_leaves: self.attack.is_none() && self.damage.is_none() && self.save.is_none() && !can_be_resisted,
             disables: disables(&self) || self.on_hit.iter().any(|it| it.action.disables),
             ..self
         }

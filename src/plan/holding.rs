@@ -58,7 +58,7 @@ impl HoldingPlanner<'_> {
                 _ => 0,
             };
         let refill = self.fixed(system.budget.as_ref()?);
-        Some(Budget { pool: self.pool, refill, prices: Cost::ALL.iter().map(price).collect() })
+        Some(Budget { pool: self.pool, refill, prices: std::array::from_fn(|cost| price(&Cost::ALL[cost])) })
     }
 
     /// Adds the holding to the combatant's hooks.

@@ -5,6 +5,7 @@ use super::formula::{Formula, whole};
 use super::occasion::Occasion;
 use super::odds::RollEffects;
 use super::source::Source;
+use crate::notation::Word;
 use crate::scenario::system::{Cost, Timing, Variable};
 
 /// A predicate and effects. It acts by itself, unless it is part of a spend.
@@ -155,10 +156,11 @@ pub struct Budget {
     /// An index into the profile's pools.
     pub pool: usize,
     pub refill: i32,
-    pub(super) prices: Vec<i32>,
+    pub(super) prices: [i32; Cost::ALL.len()],
 }
 
 impl Budget {
+    #[inline(always)]
     pub fn price(&self, cost: Cost) -> i32 {
         self.prices[cost as usize]
     }

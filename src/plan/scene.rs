@@ -61,15 +61,15 @@ pub enum Play {
 #[derive(Debug)]
 pub struct FightPlan {
     pub written: Fight,
-    /// For each kind of foe, its indices in the plan's cast.
-    pub foe_kinds: Vec<Range<usize>>,
+    /// Their indices in the plan's cast, in runs.
+    pub foes: Vec<Range<usize>>,
     /// The stretch of the line that must be climbed.
     pub climb: Range<i32>,
 }
 
 impl FightPlan {
     pub fn foe_count(&self) -> usize {
-        self.foe_kinds.iter().map(Range::len).sum()
+        self.foes.iter().map(Range::len).sum()
     }
 }
 
@@ -136,14 +136,18 @@ pub fn plan_scenes(
 }
 
 fn plan_fight(scenario: &Scenario, fight: &Fight, first_copies: &[usize]) -> FightPlan {
-    let mut foe_kinds = Vec::new();
+    let mut foes: Vec<Range<usize>> = Vec::new();
     let mut copies = first_copies.to_vec();
     for (foe, count) in roster::seats_for(&scenario.foes, &fight.foes) {
-        foe_kinds.push(copies[foe]..copies[foe] + count as usize);
+        let next = copies[foe]..copies[foe] + count as usize;
+        match foes.last_mut() {
+            Some(last) if last.end == next.start => last.end = next.end,
+            _ => foes.push(next),
+        }
         copies[foe] += count as usize;
     }
     let start = (fight.distance - fight.climb) / 2;
-    FightPlan { written: fight.clone(), foe_kinds, climb: start..start + fight.climb }
+    FightPlan { written: fight.clone(), foes, climb: start..start + fight.climb }
 }
 
 fn plan_check(check: &Check, shared: &mut Shared) -> CheckPlan {

@@ -167,6 +167,8 @@ pub struct Sieve {
     /// By key, and by measure: the bits of the rows that it can rule out.
     keyed: [u64; Key::ALL.len()],
     bounded: [u64; Measure::NAMES.len()],
+    /// All of those.
+    tabled: u64,
     rows: Vec<Row>,
     /// A bit for each row.
     all: u64,
@@ -199,9 +201,12 @@ impl Sieve {
         };
         let rows: Vec<Row> = predicates.into_iter().enumerate().map(row).collect();
         let reads = |key, row: &Row| row.settled.iter().any(|&name| Key::of(name) == Some(key));
+        let keyed = Key::ALL.map(|key| (0..64).zip(&rows).map(|(at, row)| u64::from(reads(key, row)) << at).sum());
+        let bounded = scales.each_ref().map(|scale| scale.rows.iter().fold(0, |bounded, passing| bounded | !passing));
         Self {
-            keyed: Key::ALL.map(|key| (0..64).zip(&rows).map(|(index, row)| u64::from(reads(key, row)) << index).sum()),
-            bounded: scales.each_ref().map(|scale| scale.rows.iter().fold(0, |bounded, passing| bounded | !passing)),
+            tabled: keyed.iter().chain(&bounded).fold(0, |all, rows| all | rows),
+            keyed,
+            bounded,
             tables: Key::ALL.map(|key| sizes.table(key)),
             scales,
             answered: (0..64).zip(&rows).map(|(index, row)| u64::from(row.rest.always_holds()) << index).sum(),
@@ -228,6 +233,9 @@ impl Sieve {
     #[inline(always)]
     fn sift_by(&self, among: u64, keys: &impl Keys, look_up: impl Fn(&Table, Key, usize) -> Option<u64>) -> Option<u64> {
         let mut rows = self.all & among;
+        if rows & self.tabled == 0 {
+            return Some(rows);
+        }
         // Written out, since a loop would not be unrolled, and each key's arm would be a jump.
         macro_rules! each {
             ($($key:path),*; $($measure:path),*) => {
