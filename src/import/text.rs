@@ -99,8 +99,10 @@ pub fn cut<'a>(text: &'a str, separators: &[&'static str]) -> Vec<(&'static str,
         let is_here = |separator: &&&str| {
             text.get(at..at + separator.len()).is_some_and(|here| here.eq_ignore_ascii_case(separator))
         };
+        // A mistyped `1,05` is kept whole too, so that it is refused, and not read as 1.
         let in_number = || {
-            text[..at].ends_with(|digit: char| digit.is_ascii_digit()) && pattern!(r"^,\d{3}\b").is_match(&text[at..])
+            text[..at].ends_with(|digit: char| digit.is_ascii_digit())
+                && pattern!(r"^,(?:\d{3}\b|\d+ ?(?:$|[(;,]))").is_match(&text[at..])
         };
         if let Some(separator) = separators.iter().find(is_here).filter(|_| depth == 0 && at >= start && !in_number()) {
             pieces.push((before, text[start..at].trim()));

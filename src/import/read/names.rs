@@ -21,6 +21,7 @@ struct File {
     minor: Vec<String>,
     minor_feats: Vec<String>,
     minor_spells: Vec<String>,
+    fifth_spells: Vec<String>,
     rows: Vec<Row>,
     poisons: BTreeMap<String, String>,
 }
@@ -75,6 +76,7 @@ struct Names {
     minor: RegexSet,
     minor_feats: RegexSet,
     minor_spells: RegexSet,
+    fifth_spells: Vec<String>,
     names: RegexSet,
     poisons: BTreeMap<String, String>,
     rows: Vec<(Row, Option<Regex>)>,
@@ -87,6 +89,7 @@ static NAMES: LazyLock<Names> = LazyLock::new(|| {
         minor: whole(file.minor),
         minor_feats: whole(file.minor_feats),
         minor_spells: whole(file.minor_spells),
+        fifth_spells: file.fifth_spells,
         poisons: file.poisons,
         names: whole(file.rows.iter().map(|row| row.names.clone()).collect()),
         rows: file
@@ -105,6 +108,11 @@ pub fn is_minor(feature: &Feature) -> bool {
 
 pub fn is_minor_spell(name: &str) -> bool {
     NAMES.minor_spells.is_match(name)
+}
+
+/// Whether the shipped spell of this name is 5e's, and the d20 games have another by it.
+pub fn is_fifth_spell(key: &str) -> bool {
+    NAMES.fifth_spells.iter().any(|it| it == key)
 }
 
 /// The rules of a poison that the text only names.

@@ -115,6 +115,9 @@ fn level(rules: &Table) -> i64 {
 
 /// The keys of a shipped spell, as the creature's game has them.
 fn shipped(name: &str, creature: &Creature) -> Option<Table> {
+    if names::is_fifth_spell(name) && !creature.is_fifth() {
+        return None;
+    }
     let mut rules: Table = Content::Spells.find(name)?.source.parse().ok()?;
     let own = rules.remove("under").and_then(|under| under.get(creature.game?.preset())?.as_table().cloned());
     rules.extend(own.unwrap_or_default());

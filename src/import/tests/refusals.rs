@@ -23,6 +23,14 @@ fn a_row_that_could_be_misread_is_skipped() {
 }
 
 #[test]
+fn a_comma_in_a_number_does_not_cut_it_short() {
+    for lines in ["AC 17\nhp 1,05 (7d10+14)", "AC 17\nhp 1,05", "AC 1,7, touch 8\nhp 30"] {
+        let bestiary = read(&format!("Ogre CR 3\nInit -1\n{lines}\nFort +6, Ref +0, Will +3\nMelee club +7 (2d8+7)"));
+        assert!(bestiary.creatures.is_empty() && bestiary.skipped[0].reason.contains("`1,"), "{lines}: {bestiary:?}");
+    }
+}
+
+#[test]
 fn names_stay_text_and_stay_apart() {
     let bestiary = read("Name,AC,HP,Notes\nOrc,1,1\nORC,1,2\nOrc 2,1,3\n\"鬼\n[party.x]\u{1b}\",1,4,\"a\nhp = 9\"");
     let foes = foes(&bestiary);

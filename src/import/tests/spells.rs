@@ -23,6 +23,12 @@ fn spell_like_abilities_and_slots_keep_their_uses_and_dcs() {
 }
 
 #[test]
+fn a_d20_spell_is_not_played_as_its_namesake_in_fifth_edition() {
+    let text = pathfinder("Melee bite +2 (1d4)\nSpell-Like Abilities (CL 7th)\n1/day—faerie fire, shatter (DC 14)");
+    assert_has(&text, "left_out = ['spells: faerie fire, shatter']");
+}
+
+#[test]
 fn fifth_edition_spells_read_in_both_wordings() {
     let slots = "Spellcasting. It is a 5th-level spellcaster (spell save DC 14, +6 to hit with spell attacks).\n\
         Cantrips (at will): fire bolt, light\n3rd level (2 slots): fireball";
