@@ -86,7 +86,7 @@ pub fn use_ability<'p>(trial: &mut Trial<'p, impl Setup>, user: Seat, ability: &
     trial.note(user, Note::Uses(&written.name));
     let targets = if ability.is_simple & !is_attended {
         uses::use_up(&mut trial.state, user, ability);
-        action::aim(trial, user, action, ability.range);
+        action::aim::<false>(trial, user, action, ability.range);
         1
     } else {
         cast(trial, user, ability, is_attended, None)
@@ -195,14 +195,21 @@ fn offer_to_keep<'p>(trial: &mut Trial<'p, impl Setup>, caster: Seat, spell: &'p
 #[inline(never)]
 fn choose_beneficiaries(state: &State, who: Seat, ability: &AbilityPlan, allies: &mut Seats) {
     let count = ability.written.targets;
-    let fit = uses::allies_for(state, who, ability).filter(|&ally| view::would_benefit(state, (who, ally), ability));
     // Equal shares must come out equal, so this divides.
     let share = |ally: Seat| f64::from(state[ally].hp) / f64::from(state[ally].max_hp);
     if ability.heals && count == 1 {
-        let lesser = |least: (f64, Option<Seat>), ally| select_unpredictable(share(ally) < least.0, (share(ally), Some(ally)), least);
-        return allies.extend(fit.fold((f64::MAX, None), lesser).1);
+        let (mut least, mut neediest) = (f64::MAX, 0);
+        for ally in uses::allies_for(state, who, ability) {
+            let is_needier = view::would_benefit(state, (who, ally), ability) & (share(ally) < least);
+            (least, neediest) = select_unpredictable(is_needier, (share(ally), ally), (least, neediest));
+        }
+        return allies.extend((least < f64::MAX).then_some(neediest));
     }
-    fit.for_each(|ally| allies.push(ally));
+    for ally in uses::allies_for(state, who, ability) {
+        if view::would_benefit(state, (who, ally), ability) {
+            allies.push(ally);
+        }
+    }
     if ability.heals {
         return targeting::keep_lowest(allies, count, |ally| (share(ally) * 2_f64.powi(32)) as i64);
     }

@@ -38,28 +38,26 @@ const HARMLESS_IN_ATTACKER: u64 = HARMLESS | health::MINDS_DAMAGE | flag::RESIST
 const HARMLESS_IN_TARGET: u64 =
     HARMLESS | flag::CANNOT_SEE | flag::LOSES_FIRST_ATTACK | flag::ENCHANTED | flag::HAS_PROPERTY;
 
-/// Chooses one enemy in range, and plays an action on it.
+/// Chooses one enemy in range, and plays an action on it. Most attacks are made from the loop over turns, where a call
+/// would add a tenth to their time, so that loop has a copy `INLINE`.
 #[inline(always)]
-pub fn aim<'p>(trial: &mut Trial<'p, impl Setup>, user: Seat, action: &'p ActionPlan, range: i32) {
-    // The first copy takes the steps that these flags lead to, and leaves the second with its registers.
+pub fn aim<'p, const INLINE: bool>(trial: &mut Trial<'p, impl Setup>, user: Seat, action: &'p ActionPlan, range: i32) {
+    const NEEDS_CARE: u64 = flag::AIMS_OTHERWISE | flag::ON_THE_LINE | flag::MINDS_POSITION;
+    // This copy takes the steps that those flags lead to, and leaves the others with their registers.
     #[inline(never)]
     fn with_care<'p>(trial: &mut Trial<'p, impl Setup>, user: Seat, action: &'p ActionPlan, range: i32) {
         choose_and_play(trial, user, action, range);
     }
     #[inline(never)]
     fn simply<'p>(trial: &mut Trial<'p, impl Setup>, user: Seat, action: &'p ActionPlan, range: i32) {
-        aim_inline(trial, user, action, range);
+        aim::<true>(trial, user, action, range);
     }
-    if trial.state[user].has(AIMS_WITH_CARE) { with_care(trial, user, action, range) } else { simply(trial, user, action, range) }
-}
-
-pub const AIMS_WITH_CARE: u64 = flag::AIMS_OTHERWISE | flag::ON_THE_LINE | flag::MINDS_POSITION;
-
-/// For one who has none of `AIMS_WITH_CARE`.
-#[inline(always)]
-pub fn aim_inline<'p>(trial: &mut Trial<'p, impl Setup>, user: Seat, action: &'p ActionPlan, range: i32) {
-    if !trial.state[user].has(AIMS_WITH_CARE) {
+    if trial.state[user].has(NEEDS_CARE) {
+        with_care(trial, user, action, range);
+    } else if INLINE {
         choose_and_play(trial, user, action, range);
+    } else {
+        simply(trial, user, action, range);
     }
 }
 
@@ -120,7 +118,9 @@ pub fn play_on_each<'p>(
         match &action.attack {
             _ if !trial.state[target].lives() => {}
             Some(_) => play_on(trial, (user, target), action, random, Some(casting)),
-            None if action.only_leaves && trial.state[target].side == trial.state[user].side => leave(trial, (user, target), action, random, Some(casting)),
+            None if action.only_leaves && trial.state[target].side == trial.state[user].side => {
+                leave(trial, (user, target), action, random, Some(casting))
+            }
             None => land::<false>(trial, (user, target), action, Hit::plain(true), random, Some(casting)),
         }
     }

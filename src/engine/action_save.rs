@@ -48,7 +48,8 @@ fn describe_roll_alone<'p>(
 /// The stake of a save, and whether it is decisive and disabling.
 #[inline(never)]
 fn weigh<'p>(state: &State, pair: (Seat, Seat), action: &ActionPlan, throw: SavingThrow) -> (Stake<'p>, bool, bool) {
-    let at_once = expected::mean_at_once(state, pair, action) * f64::from(2 - halves_on_pass(state, pair.1, throw)) / 2.0;
+    let at_once =
+        expected::mean_at_once(state, pair, action) * f64::from(2 - halves_on_pass(state, pair.1, throw)) / 2.0;
     let stake = if action.kills() {
         Stake::Life
     } else {

@@ -161,8 +161,7 @@ fn close_scene(trial: &mut Trial<impl Setup>, ending: Ending) -> Option<Outcome>
 /// The party's hit points, and its points.
 #[inline(always)]
 fn party_holds(state: &State) -> (u64, u64) {
-    let points = if state.plan.systems.is_empty() { 0 } else { pool::party_points(state) };
-    (state.members(Side::Party).map(|it| it.hp_left() * u64::from(it.is_hero())).sum(), points)
+    (state.members(Side::Party).map(|it| it.hp_left() * u64::from(it.is_hero())).sum(), pool::party_points(state))
 }
 
 #[inline(always)]

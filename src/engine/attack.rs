@@ -103,7 +103,8 @@ fn may_act<'p, const ATTACKER: bool>(
 ) -> bool {
     let Some(attack) = &action.attack else { return true };
     let roll = drawn.against(&trial.state[target], attack);
-    let situation = Situation { stake: Stake::Hit(action), ..Situation::roll(RollKind::Attack, who, Some(target), roll) };
+    let situation =
+        Situation { stake: Stake::Hit(action), ..Situation::roll(RollKind::Attack, who, Some(target), roll) };
     let (holder, moment) = if ATTACKER { (who, Moment::OwnRoll) } else { (target, Moment::Attacked) };
     hook::may_act(trial, holder, on_roll(moment), &situation)
 }

@@ -93,7 +93,8 @@ pub fn take_turn(trial: &mut Trial<impl Setup>, who: Seat) {
     }
 }
 
-/// Takes the next action that the turn calls for, in the order of B2 as `standard_turn::act` has it. Returns false if none can be paid for.
+/// Takes the next action that the turn calls for, in the order of B2 as `standard_turn::act` has it. Returns false
+/// if none can be paid for.
 #[inline(always)]
 fn take_action<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, purse: &Purse<'p>) -> bool {
     if ground::can_stand_up(&trial.state, who) {
@@ -103,7 +104,8 @@ fn take_action<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, purse: &Purse<'
         return ground::next_chore(&trial.state, who, None)
             .is_some_and(|chore| pay_for_chore(trial, who, purse, chore));
     }
-    if healing::needs_second_wind(&trial.state, who) && pay(trial, who, purse, ActionKind::Ability, purse.price(Cost::Power))
+    if healing::needs_second_wind(&trial.state, who)
+        && pay(trial, who, purse, ActionKind::Ability, purse.price(Cost::Power))
     {
         healing::second_wind(trial, who);
         return true;

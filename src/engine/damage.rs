@@ -57,7 +57,8 @@ fn roll_more(
     let plus_times = (1 + hit.changes.more_plus_dice).clamp(0, MOST_MULTIPLES);
 
     let is_restyled = style.is_some_and(|style| style != Critical::Confirm);
-    let mut more = if is_restyled { dice.roll_restyled(&mut trial.dice, &damage.dice, Some(first)) - i64::from(first) } else { 0 };
+    let mut more =
+        if is_restyled { dice.roll_restyled(&mut trial.dice, &damage.dice, Some(first)) - i64::from(first) } else { 0 };
     more += i64::from(multiples - 1) * i64::from(defences::damage_bonus(&trial.state, who, damage));
     more += i64::from(multiples) * i64::from(defences::enchantment(&trial.state, who, damage));
     more += (1..multiples).map(|_| dice.roll(&mut trial.dice, &damage.multiple)).sum::<i64>();

@@ -19,8 +19,11 @@ pub fn slay(trial: &mut Trial<impl Setup>, who: Seat, by: Option<Seat>) {
 
 #[inline(always)]
 pub fn credit_fall(trial: &mut Trial<impl Setup>, who: Seat, by: Option<Seat>, stood: bool) {
-    if let Some(by) =
-        by.filter(|&by| stood && !trial.state[who].stands() && trial.state[by].side != trial.state[who].side)
+    let state = &trial.state;
+    if let Some(by) = by.filter(|&by| hook::attends(state, by, Occasion::of(Moment::EnemyFelled)))
+        && stood
+        && !state[who].stands()
+        && state[by].side != state[who].side
     {
         hook::reach(trial, by, Moment::EnemyFelled);
     }

@@ -90,39 +90,40 @@ impl<'a, 'p> Question<'a, 'p> {
     }
 
     /// `None` unless the spend is legal and affordable. Its amount is lowered from `wanted` until it is.
-    #[inline(always)]
     pub fn terms(&self, spend: &'p SpendPlan, wanted: i32) -> Option<Terms<'p>> {
-        let View { state, holder, .. } = self.view;
-        let pool = self.view.pool.filter(|_| spend.bit & self.open != 0)?;
-        if let Some(price) = spend.sure_price {
-            return Some(Terms { holder, pool, spend, amount: 0, price, limited: true });
-        }
-        let view = self.view_of(spend, 0);
-        // What a spend requires is the likeliest thing to rule it out.
-        if !spend.hook.predicate.holds(&view) {
-            return None;
-        }
-        work_out_terms(view, Terms { holder, pool, spend, amount: wanted, price: state.points(holder, pool), limited: false })
+        (spend.bit & self.open != 0).then(|| terms(&mut self.view_of(spend, 0), spend, wanted))?
     }
 
-    /// The bits of those among some spends that are legal and affordable.
+    /// The bits of the open spends that are legal and affordable.
     #[inline(always)]
-    pub(super) fn legal_among(&self, spends: u64) -> u64 {
-        let (mut legal, mut unsure) = (spends & self.menu.sure, spends & !self.menu.sure);
+    pub(super) fn legal(mut self) -> u64 {
+        let (mut legal, mut unsure) = (self.open & self.menu.sure, self.open & !self.menu.sure);
         while unsure != 0 {
             let spend = self.menu.spend(unsure.trailing_zeros());
-            legal |= spend.bit * u64::from(self.terms(spend, i32::MAX).is_some());
+            (self.view.spend, self.view.amount) = (Some(spend), 0);
+            legal |= spend.bit * u64::from(terms(&mut self.view, spend, i32::MAX).is_some());
             unsure &= unsure - 1;
         }
         legal
     }
 }
 
-/// `most` holds the amount that is wanted, and the points in hand as its price.
+/// For an open spend, and the view of it with no amount. The view is left with the amount of the terms.
 #[inline(always)]
-fn work_out_terms<'p>(mut view: View<'_, 'p>, most: Terms<'p>) -> Option<Terms<'p>> {
-    let (View { state, holder, situation, .. }, Terms { spend, price: points, .. }) = (view, most);
-    let limited = !spend.limits.is_empty() && spend.limit_if.holds(&view);
+pub fn terms<'p>(view: &mut View<'_, 'p>, spend: &'p SpendPlan, wanted: i32) -> Option<Terms<'p>> {
+    let (price, limited) = match spend.fixed_price {
+        Some(price) if spend.is_sure => (price, true),
+        _ if spend.hook.predicate.holds(view) => work_out_terms(view, spend, wanted)?,
+        _ => return None,
+    };
+    Some(Terms { holder: view.holder, pool: view.pool?, spend, amount: view.amount, price, limited })
+}
+
+/// Gives the price, and whether it counts toward the limits.
+#[inline(never)]
+fn work_out_terms(view: &mut View, spend: &SpendPlan, wanted: i32) -> Option<(i32, bool)> {
+    let View { state, holder, situation, .. } = *view;
+    let limited = !spend.limits.is_empty() && spend.limit_if.holds(view);
     if limited && spend.limits.iter().any(|&limit| has_reached(state, holder, limit))
         || spend.rerolls && situation.taken
         || spend.dodges && situation.feinted
@@ -130,14 +131,17 @@ fn work_out_terms<'p>(mut view: View<'_, 'p>, most: Terms<'p>) -> Option<Terms<'
     {
         return None;
     }
-    if let Some(largest) = &spend.max_amount {
-        view.amount = most_affordable(view, spend, most.amount.min(whole(largest.value(&view))), points);
+    if let Some(price) = spend.fixed_price {
+        return Some((price, limited));
+    }
+    let points = state.points(holder, view.pool?);
+    if let Some(most) = &spend.max_amount {
+        view.amount = most_affordable(view, spend, wanted.min(whole(most.value(view))), points);
         if view.amount < 1 {
             return None;
         }
     }
-    let price = price(&view, spend).filter(|&price| price <= points)?;
-    Some(Terms { amount: view.amount, price, limited, ..most })
+    price(view, spend).filter(|&price| price <= points).map(|price| (price, limited))
 }
 
 #[inline(always)]
@@ -148,14 +152,14 @@ fn price(view: &View, spend: &SpendPlan) -> Option<i32> {
 
 /// A cost never falls as the amount rises, so halving finds it.
 #[inline(always)]
-fn most_affordable(mut view: View, spend: &SpendPlan, most: i32, points: i32) -> i32 {
+fn most_affordable(view: &mut View, spend: &SpendPlan, most: i32, points: i32) -> i32 {
     if matches!(spend.cost, Formula::Variable(Variable::Amount)) {
         return most.min(points);
     }
     let (mut affordable, mut too_much) = (0, most + 1);
     view.amount = most;
     while too_much - affordable > 1 {
-        let fits = price(&view, spend).is_some_and(|price| price <= points);
+        let fits = price(view, spend).is_some_and(|price| price <= points);
         *(if fits { &mut affordable } else { &mut too_much }) = view.amount;
         view.amount = (affordable + too_much) / 2;
     }

@@ -158,11 +158,17 @@ fn may_spend(state: &State, holder: Seat, situation: &Situation) -> bool {
 
 /// False only if asking a holder about a roll would come to nothing. It reads masks and tables, and no predicate.
 #[inline(always)]
-pub fn may_act<'p, S: Setup>(trial: &Trial<'p, S>, holder: Seat, occasion: Occasion, situation: &Situation<'p>) -> bool {
+pub fn may_act<'p, S: Setup>(
+    trial: &Trial<'p, S>,
+    holder: Seat,
+    occasion: Occasion,
+    situation: &Situation<'p>,
+) -> bool {
     let (state, me) = (&trial.state, &trial.state[holder]);
     let [menu] = me.profile.hooks(occasion).menus.as_slice() else { return true };
     let open = menu.bits & me.affordable;
-    (me.profile.automatic | S::Decider::ALWAYS | !me.decides) & occasion.bit() | open & trial.watcher.awaited(me.side) != 0
+    (me.profile.automatic | S::Decider::ALWAYS | !me.decides) & occasion.bit() | open & trial.watcher.awaited(me.side)
+        != 0
         || trial.decider.may_choose(&Question::new(state, holder, menu, situation, open))
 }
 
@@ -198,7 +204,7 @@ fn tell_of_possible<'p>(
     situation: &Situation<'p>,
     awaited: u64,
 ) {
-    let spends = Question::new(&trial.state, holder, menu, situation, awaited).legal_among(awaited);
+    let spends = Question::new(&trial.state, holder, menu, situation, awaited).legal();
     trial.see(Event::Possible { side: trial.state[holder].side, spends });
 }
 
@@ -326,7 +332,12 @@ pub fn applies<'p>(
 
 /// A hook's formula, which may roll dice and read the truth.
 #[inline(always)]
-pub fn evaluate<'p>(trial: &mut Trial<'p, impl Setup>, formula: &Formula, owner: &Owner<'p>, at: &Situation<'p>) -> f64 {
+pub fn evaluate<'p>(
+    trial: &mut Trial<'p, impl Setup>,
+    formula: &Formula,
+    owner: &Owner<'p>,
+    at: &Situation<'p>,
+) -> f64 {
     match formula {
         Formula::Number(number) => *number,
         Formula::Variable(Variable::Amount) => owner.amount.into(),

@@ -160,14 +160,12 @@ pub fn set_points<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, pool: &'p Po
 }
 
 pub fn party_points(state: &State) -> u64 {
-    let (mut counted, mut points) = (0_u32, 0);
-    for who in state.seats(Side::Party) {
-        for pool in state[who].profile.pools.iter() {
-            points += if counted >> pool.system & 1 == 0 { state.points(who, pool) as u64 } else { 0 };
-            counted |= u32::from(pool.shared) << pool.system;
-        }
-    }
-    points
+    // The place of a pool that someone lacks, or shares, holds 0.
+    let in_system = |system| {
+        let own = state.seats(Side::Party).map(|who| state.count(who, system) as u64);
+        own.sum::<u64>() + state.counts[state.shared_place(Side::Party, system)] as u64
+    };
+    (0..state.plan.systems.len()).map(in_system).sum()
 }
 
 /// Raises a limit's count, or a counter.

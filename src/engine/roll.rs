@@ -13,8 +13,8 @@ use super::state::State;
 use super::trial::{Owner, Purchase, Setup, Trial};
 use super::{flag, pool, stake, waste};
 use crate::plan::{Edge, EffectPlan, Hook, Menu, Numbers, Occasion, Roll, roll_amount, whole};
-use crate::scenario::system::{Common, Moment, RollKind, Timing, Verb};
 use crate::scenario::D20;
+use crate::scenario::system::{Common, Moment, RollKind, Timing, Verb};
 
 /// A roll on which some hook has acted, or will once it is settled.
 #[must_use]

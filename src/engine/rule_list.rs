@@ -1,6 +1,6 @@
 //! The decider that follows each holder's policy: the first rule whose spend is legal and whose predicate holds.
 
-use super::decider::{Decider, Question, Terms};
+use super::decider::{self, Decider, Question, Terms};
 use super::event::Reason;
 use super::fighter::Seat;
 use super::situation::Situation;
@@ -37,13 +37,14 @@ impl Decider for RuleList {
     fn choose<'p>(&mut self, question: &Question<'_, 'p>) -> Option<(Terms<'p>, Reason)> {
         let Question { view: View { state, holder, situation, .. }, menu, open } = *question;
         let list = state.plan.rule_lists.of(menu);
-        let sifted = list.sieve.peek(u64::MAX, &question.view).unwrap_or_else(|| fill_tables(state, holder, menu, situation));
+        let sifted =
+            list.sieve.peek(u64::MAX, &question.view).unwrap_or_else(|| fill_tables(state, holder, menu, situation));
         if sifted == 0 {
             return None;
         }
-        // A copy is lent, so that the usual question, which no rule answers, is never written out.
-        let question = Question::new(state, holder, menu, situation, open);
-        list.sieve.first(sifted, |row, rest| follow(&question, &list.rules[row], rest))
+        // A view of its own is lent, so that the usual question, which no rule answers, is never written out.
+        let mut view = Question::new(state, holder, menu, situation, open).view;
+        list.sieve.first(sifted, |row, rest| follow(&mut view, (menu, open), &list.rules[row], rest))
     }
 }
 
@@ -82,17 +83,22 @@ impl Keys for RuleKeys<'_, '_> {
 }
 
 #[inline(never)]
-fn follow<'p>(question: &Question<'_, 'p>, rule: &RulePlan, predicate: &Formula) -> Option<(Terms<'p>, Reason)> {
-    let spend = &question.menu.spends[rule.spend];
-    let view = question.view_of(spend, 0);
+fn follow<'p>(
+    view: &mut View<'_, 'p>,
+    (menu, open): (&'p Menu, u64),
+    rule: &RulePlan,
+    predicate: &Formula,
+) -> Option<(Terms<'p>, Reason)> {
+    let spend = &menu.spends[rule.spend];
+    (view.spend, view.amount) = (Some(spend), 0);
     // A predicate usually fails, so it goes first, unless it has to know the amount.
     let has_amount = spend.max_amount.is_some();
-    if spend.bit & question.open == 0 || !has_amount && !predicate.holds(&view) {
+    if spend.bit & open == 0 || !has_amount && !predicate.holds(view) {
         return None;
     }
-    let terms = question.terms(spend, rule.amount.as_ref().map_or(i32::MAX, |amount| whole(amount.value(&view))))?;
-    (!has_amount || predicate.holds(&question.view_of(spend, terms.amount)))
-        .then_some((terms, Reason::Rule(rule.label)))
+    let wanted = rule.amount.as_ref().map_or(i32::MAX, |amount| whole(amount.value(view)));
+    let terms = decider::terms(view, spend, wanted)?;
+    (!has_amount || predicate.holds(view)).then_some((terms, Reason::Rule(rule.label)))
 }
 
 /// The same rules with no masks and no tables: always asked, and evaluating every predicate whole.
@@ -105,6 +111,8 @@ impl Decider for PlainRules {
 
     fn choose<'p>(&mut self, question: &Question<'_, 'p>) -> Option<(Terms<'p>, Reason)> {
         let list = question.view.state.plan.rule_lists.of(question.menu);
-        list.rules.iter().enumerate().find_map(|(row, rule)| follow(question, rule, list.sieve.predicate(row)))
+        let Question { mut view, menu, open } = *question;
+        let mut rules = list.rules.iter().enumerate();
+        rules.find_map(|(row, rule)| follow(&mut view, (menu, open), rule, list.sieve.predicate(row)))
     }
 }

@@ -55,25 +55,22 @@ impl Actions {
 /// The flags that `gather_itself` looks at.
 pub const HINDERED: u64 = flag::OFF_ITS_FEET | flag::ONE_ACTION | flag::MOVE_ONLY;
 
-/// The flags that can come between a combatant and a full attack as it is written.
-pub const IN_THE_WAY: u64 =
-    flag::FINISHES_DOWNED | ground::HAS_CHORES | flag::LOSES_FIRST_ATTACK | weapon::CHANGES_A_FULL_ATTACK;
-
 /// B2: stand up, second wind, abilities, coup de grace, draw, reload, close in, attack.
 #[inline(never)]
 pub fn act(trial: &mut Trial<impl Setup>, who: Seat, mut left: Actions) {
     if trial.state[who].has(HINDERED) {
         left = gather_itself(trial, who, left);
     }
-    act_unhindered(trial, who, left);
+    act_unhindered::<false>(trial, who, left);
 }
 
+/// `INLINE` is for the loop over turns: see `action::aim`.
 #[inline(always)]
-pub fn act_unhindered(trial: &mut Trial<impl Setup>, who: Seat, left: Actions) {
+pub fn act_unhindered<const INLINE: bool>(trial: &mut Trial<impl Setup>, who: Seat, left: Actions) {
     if trial.state[who].ready != 0 || healing::needs_second_wind(&trial.state, who) {
         act_with_abilities(trial, who, left);
     } else {
-        use_weapons(trial, who, left, None);
+        use_weapons::<INLINE>(trial, who, left, None);
     }
 }
 
@@ -81,14 +78,17 @@ pub fn act_unhindered(trial: &mut Trial<impl Setup>, who: Seat, left: Actions) {
 fn act_with_abilities(trial: &mut Trial<impl Setup>, who: Seat, left: Actions) {
     let (left, out_of_range) = use_abilities(trial, who, left);
     if left.allow(Action::Move) {
-        use_weapons(trial, who, left, out_of_range);
+        use_weapons::<false>(trial, who, left, out_of_range);
     }
 }
 
 #[inline(always)]
-fn use_weapons(trial: &mut Trial<impl Setup>, who: Seat, left: Actions, out_of_range: Option<i32>) {
+fn use_weapons<const INLINE: bool>(trial: &mut Trial<impl Setup>, who: Seat, left: Actions, out_of_range: Option<i32>) {
+    /// The flags that can come between a combatant and a full attack as it is written.
+    const IN_THE_WAY: u64 =
+        flag::FINISHES_DOWNED | ground::HAS_CHORES | flag::LOSES_FIRST_ATTACK | weapon::CHANGES_A_FULL_ATTACK;
     if left.allow(Action::Full) && !trial.state[who].has(IN_THE_WAY) {
-        weapon::attack_with_each(trial, who, trial.state[who].weapons);
+        weapon::attack_with_each::<INLINE>(trial, who, trial.state[who].weapons);
     } else {
         make_ready_and_attack(trial, who, left, out_of_range);
     }
@@ -110,7 +110,7 @@ fn make_ready_and_attack(trial: &mut Trial<impl Setup>, who: Seat, mut left: Act
     } else if trial.state[who].has(weapon::CHANGES_A_FULL_ATTACK) {
         weapon::attack_in_full(trial, who, weapons);
     } else {
-        weapon::attack_with_each(trial, who, weapons);
+        weapon::attack_with_each::<false>(trial, who, weapons);
     }
 }
 
@@ -122,7 +122,7 @@ fn attack_as_standard_action<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, w
     if pounces || trial.state.plan.rules.attacks_after_move && !me.has(flag::ONE_ACTION) {
         weapon::attack_in_full(trial, who, weapons);
     } else {
-        weapon::attack_with_each(trial, who, &weapons[..weapons.len().min(1)]);
+        weapon::attack_with_each::<false>(trial, who, &weapons[..weapons.len().min(1)]);
     }
 }
 
@@ -192,16 +192,18 @@ fn charge(trial: &mut Trial<impl Setup>, who: Seat, range: i32, left: Actions) -
     can_charge
 }
 
-/// B14, B13: takes a second wind, and then goes down the list, using each ability that fits in what is left of the turn. Returns what is then left, and
-/// the range of the first that was passed over for want of a target.
+/// B14, B13: takes a second wind, and then goes down the list, using each ability that fits in what is left of the
+/// turn. Returns what is then left, and the range of the first that was passed over for want of a target.
 #[inline(always)]
 fn use_abilities(trial: &mut Trial<impl Setup>, who: Seat, mut left: Actions) -> (Actions, Option<i32>) {
     if healing::needs_second_wind(&trial.state, who) && trial.state.can_go_on(who) && left.take(Action::Standard) {
         healing::second_wind(trial, who);
     }
-    let (fitting, mut unread, mut out_of_range) = (&trial.state[who].profile.fitting, u64::MAX, None);
-    while trial.state.can_go_on(who)
-        && let Some((index, ability)) = ability::first_wanted(trial, who, unread & fitting[usize::from(left.0) % 16])
+    let (mut unread, mut out_of_range) = (u64::MAX, None);
+    while let me = &trial.state[who]
+        && let among @ 1.. = unread & me.ready & me.profile.fitting[usize::from(left.0) % 16]
+        && trial.state.can_go_on(who)
+        && let Some((index, ability)) = ability::first_wanted(trial, who, among)
     {
         unread = ability::after(index);
         if !view::has_target_for(&trial.state, who, ability) {

@@ -161,8 +161,8 @@ impl<'p, Seats> State<'p, Seats> {
             };
         }
         copy! {
-            plan trial key stop scene_number scene teams attends lasting counts fight in_fight over door_shut has_counted
-            actor now             alarm budget_turn steps spare rounds points_wasted capped
+            plan trial key stop scene_number scene teams attends lasting counts fight in_fight over door_shut
+            has_counted actor now alarm budget_turn steps spare rounds points_wasted capped
         }
     }
 }

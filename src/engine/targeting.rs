@@ -95,8 +95,8 @@ fn choose_in_range(state: &State, dice: &mut impl DiceSource, who: Seat, range: 
     if is_near(enemies.weakest()) {
         return Some(enemies.weakest());
     }
-    let key = |&enemy: &Seat| select_unpredictable(is_near(enemy), weakness(state[enemy].hp, enemy), i32::MAX);
-    enemies.on_their_feet().iter().map(key).reduce(lower).filter(|&key| key != i32::MAX).map(|key| key as Seat)
+    let key = |&enemy: &Seat| select_unpredictable(is_near(enemy), weakness(state[enemy].hp, enemy), u64::MAX);
+    enemies.on_their_feet().iter().map(key).reduce(lower).filter(|&key| key != u64::MAX).map(|key| key as Seat)
 }
 
 #[inline(never)]

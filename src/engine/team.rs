@@ -21,7 +21,9 @@ pub struct Team {
 /// The hit points of those who stand.
 #[derive(Clone, Debug, PartialEq)]
 struct Summary {
-    weakest: i32,
+    /// The least `weakness`, as the bits of a float, which it orders in the same way. The compiler would take the
+    /// lower of two whole numbers by a branch, which follows the dice.
+    weakest: f64,
     lowest_share: f64,
     hp: i32,
 }
@@ -37,10 +39,10 @@ pub fn higher<T: PartialOrd + Copy>(one: T, other: T) -> T {
     select_unpredictable(one > other, one, other)
 }
 
-/// Orders those who stand by hit points, and then by seat, which is its low byte.
+/// Orders those who stand by hit points, and then by seat, which is its low byte. It is positive for any hit points.
 #[inline(always)]
-pub fn weakness(hp: i32, seat: Seat) -> i32 {
-    hp << 8 | i32::from(seat)
+pub fn weakness(hp: i32, seat: Seat) -> u64 {
+    ((i64::from(hp) << 8) + (1 << 53)) as u64 + u64::from(seat)
 }
 
 impl Team {
@@ -115,7 +117,7 @@ impl Team {
     /// Of equals, the first listed. It means nothing where nobody stands.
     #[inline(always)]
     pub fn weakest(&self) -> Seat {
-        self.summary.weakest as Seat
+        self.summary.weakest.to_bits() as Seat
     }
 
     /// The lowest share of hit points among the living.
@@ -126,7 +128,7 @@ impl Team {
 }
 
 impl Summary {
-    const NOBODY: Self = Self { weakest: i32::MAX, lowest_share: 1.0, hp: 0 };
+    const NOBODY: Self = Self { weakest: f64::MAX, lowest_share: 1.0, hp: 0 };
 
     #[inline(always)]
     fn add(&mut self, seat: Seat, member: &Fighter) {
@@ -137,7 +139,22 @@ impl Summary {
     #[inline(always)]
     fn rank(&mut self, seat: Seat, member: &Fighter) {
         let share = f64::from(member.hp) * member.share_of_one;
-        self.weakest = lower(self.weakest, weakness(member.hp, seat));
-        self.lowest_share = if share < self.lowest_share { share } else { self.lowest_share };
+        let weakness = f64::from_bits(weakness(member.hp, seat));
+        self.weakest = if self.weakest < weakness { self.weakest } else { weakness };
+        self.lowest_share = if self.lowest_share < share { self.lowest_share } else { share };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::weakness;
+
+    /// A ladder gives a foe up to ten times the most hit points that a file may, and some creatures fight on below 0.
+    #[test]
+    fn weakness_orders_all_hit_points_and_then_seats() {
+        let rising = [(-1_000_000, 9), (-1, 255), (0, 0), (1, 3), (1, 4), (4_200_000, 1), (10_000_000, 0)];
+        let keys = rising.map(|(hp, seat)| weakness(hp, seat));
+        assert!(keys.is_sorted_by(|low, high| low < high && f64::from_bits(*low) < f64::from_bits(*high)));
+        assert_eq!(keys.map(|key| key as u8), rising.map(|(_, seat)| seat));
     }
 }

@@ -32,17 +32,7 @@ pub fn regular_turn(trial: &mut Trial<impl Setup>, who: Seat) {
         return play_in_full(trial, who);
     }
     me.set(ENDED_BY_A_TURN, false);
-    if me.has(standard_turn::IN_THE_WAY | super::action::AIMS_WITH_CARE) | (me.ready | u64::from(me.reserves) != 0) {
-        standard_turn::act_unhindered(trial, who, Actions::TURN);
-    } else {
-        let mut weapons = me.weapons.iter();
-        while let Some(it) = weapons.next() {
-            if it.needs_readying { weapon::attack(trial, who, it, None) } else {
-            super::action::aim_inline(trial, who, &it.action, it.range);
-            trial.take_granted(); }
-            if weapons.len() == 0 || !trial.state.can_go_on(who) { break }
-        }
-    }
+    standard_turn::act_unhindered::<true>(trial, who, Actions::TURN);
     end(trial, who);
     close(trial, who);
 }

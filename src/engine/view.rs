@@ -195,8 +195,9 @@ impl<'a, 'p> View<'a, 'p> {
             TargetHeld => target(&|it| {
                 state.statuses(it).iter().any(|it| it.cause == holder && it.effect().is_some_and(|it| it.sustained))
             }),
-            Melee => (situation.in_melee || self.action().and_then(|it| it.attack.as_ref()).is_some_and(|it| !it.is_ranged()))
-                .into(),
+            Melee => (situation.in_melee
+                || self.action().and_then(|it| it.attack.as_ref()).is_some_and(|it| !it.is_ranged()))
+            .into(),
             // Planning has folded in the rest.
             _ => f64::NAN,
         }
@@ -443,14 +444,18 @@ pub fn locked<'a, 'p>(state: &'a State<'p>, who: Seat, what: Borrowed) -> impl I
 
 /// The ability that would open this fight, or that adds most to this check, with what it adds (W7).
 pub fn manifestable<'p>(state: &State<'p>, who: Seat, situation: &Situation) -> Option<(&'p AbilityPlan, i32)> {
-    let mut own =
-        state[who].profile.abilities.iter().filter(|it| it.lock.is_none() && uses::has_use_of(state, who, it));
+    let is_open = |it: &AbilityPlan| it.lock.is_none() && uses::has_use_of(state, who, it);
+    let mut own = state[who].profile.abilities.iter();
     if situation.moment == Moment::FightStart {
-        let opens =
-            |it: &&AbilityPlan| it.written.opener && would_use(state, who, it) && has_target_for(state, who, it);
-        return own.find(opens).map(|ability| (ability, 0));
+        let is_wanted = |it| is_open(it) && would_use(state, who, it) && has_target_for(state, who, it);
+        return own.find(|it| it.written.opener && is_wanted(it)).map(|ability| (ability, 0));
     }
-    let is_tried = |(skill, _): &&(usize, i32)| Some(*skill as u32) == situation.skill;
-    let help = |ability: &'p AbilityPlan| ability.helps.iter().find(is_tried).map(|(_, bonus)| (ability, *bonus));
-    own.filter_map(help).rev().max_by_key(|(_, bonus)| *bonus)
+    let mut best = None;
+    for ability in own {
+        let help = ability.helps.iter().find(|(skill, _)| Some(*skill as u32) == situation.skill);
+        if let Some(&(_, bonus)) = help.filter(|it| best.is_none_or(|(_, most)| it.1 > most) && is_open(ability)) {
+            best = Some((ability, bonus));
+        }
+    }
+    best
 }

@@ -10,12 +10,16 @@ use crate::scenario::Posture;
 
 /// Each attack in turn, with a target chosen for each.
 #[inline(always)]
-pub fn attack_with_each<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, weapons: &'p [WeaponAttack]) {
+pub fn attack_with_each<'p, const INLINE: bool>(
+    trial: &mut Trial<'p, impl Setup>,
+    who: Seat,
+    weapons: &'p [WeaponAttack],
+) {
     for weapon in weapons {
         if !trial.state.can_go_on(who) {
             return;
         }
-        attack(trial, who, weapon, None);
+        attack_with::<INLINE>(trial, who, weapon, None);
     }
 }
 
@@ -52,12 +56,22 @@ fn extra_attacks(flags: u64, weapons: &[WeaponAttack]) -> [Option<&WeaponAttack>
 /// can be struck.
 #[inline(always)]
 pub fn attack<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, weapon: &'p WeaponAttack, prompted_by: Option<Seat>) {
+    attack_with::<false>(trial, who, weapon, prompted_by);
+}
+
+#[inline(always)]
+fn attack_with<'p, const INLINE: bool>(
+    trial: &mut Trial<'p, impl Setup>,
+    who: Seat,
+    weapon: &'p WeaponAttack,
+    prompted_by: Option<Seat>,
+) {
     if weapon.needs_readying && !make_ready(trial, who, weapon) {
         return;
     }
     match prompted_by.filter(|&enemy| ground::can_strike(&trial.state, who, enemy, weapon.range)) {
         Some(enemy) => action::aim_at(trial, (who, enemy), &weapon.action),
-        None => action::aim(trial, who, &weapon.action, weapon.range),
+        None => action::aim::<INLINE>(trial, who, &weapon.action, weapon.range),
     }
     trial.take_granted();
 }

@@ -144,16 +144,17 @@ fn menu(number: usize, occasion: Occasion, timing: Timing, pool: usize, mut spen
     let binds_all = |limit: &Limit| spends.iter().all(|it| it.limits.contains(limit) && it.limit_if.always_holds());
     let shared_limit = spends[0].limits.iter().copied().find(binds_all);
     for spend in &mut spends {
-        let is_sure = spend.hook.predicate.always_holds()
+        let price = spend.cost.constant().filter(|cost| spend.max_amount.is_none() && !cost.is_nan());
+        spend.fixed_price = price.map(|it| whole(it).max(0)).filter(|&price| price <= PLENTY);
+        spend.is_sure = spend.fixed_price.is_some()
+            && spend.hook.predicate.always_holds()
             && spend.limits.len() == usize::from(shared_limit.is_some())
-            && !(spend.max_amount.is_some() || spend.rerolls || spend.dodges || spend.only_lasting);
-        let price = spend.cost.constant().filter(|cost| is_sure && !cost.is_nan()).map(|it| whole(it).max(0));
-        spend.sure_price = price.filter(|&price| price <= PLENTY);
+            && !(spend.rerolls || spend.dodges || spend.only_lasting);
     }
     let mut places = [0; 64];
     (0..).zip(&spends).for_each(|(place, spend)| places[spend.bit.trailing_zeros() as usize] = place);
     let bits = spends.iter().fold(0, |bits, spend| bits | spend.bit);
-    let sure = spends.iter().filter(|it| it.sure_price.is_some()).map(|it| it.bit).sum();
+    let sure = spends.iter().filter(|it| it.is_sure).map(|it| it.bit).sum();
     Menu { number, occasion, timing, pool, spends, bits, places, sure, shared_limit }
 }
 
@@ -186,7 +187,8 @@ fn plan_spend(
         label: first_label + number,
         limits: spend.limits.iter().map(limit).collect(),
         cost: translator.formula(&spend.cost),
-        sure_price: None,
+        fixed_price: None,
+        is_sure: false,
         max_amount,
         limit_if: translator.predicate(spend.limit_if.as_ref()),
         earnings,

@@ -42,8 +42,10 @@ pub struct SpendPlan {
     /// An index into the labels' spends.
     pub label: usize,
     pub cost: Formula,
-    /// Its price, where that is fixed, and it is legal whenever it is affordable and its menu's limit is not reached.
-    pub sure_price: Option<i32>,
+    /// Its price, where that is fixed, and low enough that a pool's `affordable` is exact about it.
+    pub fixed_price: Option<i32>,
+    /// Whether it has one, and nothing but its menu's `shared_limit` could rule it out.
+    pub is_sure: bool,
     pub max_amount: Option<Formula>,
     pub limits: Vec<Limit>,
     pub limit_if: Formula,
@@ -89,7 +91,7 @@ pub struct Menu {
     pub bits: u64,
     /// By the number of its bit, each one's place among them.
     pub(super) places: [u8; 64],
-    /// The bits of those that have a `sure_price`.
+    /// The bits of those that are sure.
     pub sure: u64,
     /// A limit that binds every one of them.
     pub shared_limit: Option<Limit>,

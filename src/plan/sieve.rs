@@ -231,7 +231,12 @@ impl Sieve {
 
     /// A key or a measure is worked out only if a row that is still open reads it.
     #[inline(always)]
-    fn sift_by(&self, among: u64, keys: &impl Keys, look_up: impl Fn(&Table, Key, usize) -> Option<u64>) -> Option<u64> {
+    fn sift_by(
+        &self,
+        among: u64,
+        keys: &impl Keys,
+        look_up: impl Fn(&Table, Key, usize) -> Option<u64>,
+    ) -> Option<u64> {
         let mut rows = self.all & among;
         if rows & self.tabled == 0 {
             return Some(rows);

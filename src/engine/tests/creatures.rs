@@ -286,6 +286,25 @@ fn c15_a_listed_spell_is_not_cast_at_the_immune_or_the_affected() {
 }
 
 #[test]
+fn c15_spirit_guardians_wounds_once_a_round_and_a_save_halves_each() {
+    let priest = game("hero.attacks = []; hero.spell_dc = 10; hero.slots = { 3 = 1 }; rules.preset = '5e'")
+        .with("hero.spells = ['spirit-guardians']")
+        .rounds(2);
+    let story = "hero uses spirit-guardians, orc fails, orc takes 12 | orc saves, orc takes 7";
+    priest.tells("3d8=12 2 3d8=14 19", story);
+}
+
+#[test]
+fn c15_entangle_holds_in_place_but_in_pathfinder() {
+    let druid = game("hero.attacks = []; hero.spell_dc = 10; hero.slots = { 1 = 1 }; imp = {}")
+        .with("hero.spells = ['entangle']");
+    for (preset, held) in [("d20", "restrained"), ("5e", "restrained"), ("pathfinder", "entangled")] {
+        let story = format!("hero uses entangle, orc fails, orc {held}, imp saves, orc fails");
+        druid.with(&format!("rules.preset = '{preset}'")).tells("2 19 2", &story);
+    }
+}
+
+#[test]
 fn c18_an_exploding_die_may_pass_its_top_face() {
     casting("damage = '1d6!'").tells("1d6!=14", "hero uses hex, orc takes 14");
     wielding("'axe +5 (1d6!)'").with("rules.preset = '4e'").tells("20", "hero crits orc 6");
