@@ -25,7 +25,7 @@ pub trait Word: Copy + 'static {
 /// The form in which keys and names are compared: `Hero Points`, `hero_points` and `hero-points` are one name.
 pub fn fold(text: &str) -> String {
     // Most words are folded already, and a sweep reads them for every variant.
-    if text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_')) {
+    if text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'.')) {
         let folded = text.replace('_', "-");
         if !folded.contains("--") {
             return folded;

@@ -8,7 +8,7 @@ use crate::notation::{NotationError, Rule, Word};
 use crate::scenario::hook::{Names, View};
 use crate::scenario::keys::{Form, keys};
 use crate::scenario::library::Systems;
-use crate::scenario::system::policy::{WrittenPolicy, check_rule, spend_of};
+use crate::scenario::system::policy::{WrittenPolicy, check_rule};
 use crate::scenario::system::{Common, Holders, Holding, Policy, System, Timing, Value};
 use crate::scenario::{Condition, Player, Scenario, Side, limits};
 
@@ -248,7 +248,7 @@ pub(super) fn timing_faults(system: &System, holding: &Holding, rules: &[Rule]) 
     let conditions = holding.policy.conditions_tested(system);
     let names = Names { conditions: &conditions, ..system.names() };
     let of_rules = rules.iter().filter_map(|rule| {
-        let spend = spend_of(rule, system).ok()?;
+        let spend = &system.spends[system.spend(&rule.spend.text)?];
         let timing = holding.timing(system, spend);
         Some(fault(format!("the rule `{}`", rule.text), timing, check_rule(rule, spend, names, timing).err()?))
     });

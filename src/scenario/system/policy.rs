@@ -72,7 +72,8 @@ impl WrittenPolicy {
     /// What is wrong with each rule that could be played under none of these systems.
     pub fn faults_under_all(&self, systems: &[Arc<System>]) -> Vec<String> {
         let fault = |rule: &Rule| {
-            let owners = systems.iter().filter_map(|system| Some((spend_of(rule, system).ok()?, system)));
+            let owners =
+                systems.iter().filter_map(|system| Some((&system.spends[system.spend(&rule.spend.text)?], system)));
             let checks: Vec<_> =
                 owners.map(|(spend, system)| self.check_rule(rule, spend, system, Timing::AfterResult)).collect();
             let spends = || systems.iter().flat_map(|system| system.spend_names());
@@ -129,7 +130,7 @@ impl Policy {
     }
 }
 
-pub fn spend_of<'a>(rule: &Rule, system: &'a System) -> Result<&'a Spend, NotationError> {
+fn spend_of<'a>(rule: &Rule, system: &'a System) -> Result<&'a Spend, NotationError> {
     let name = &rule.spend.text;
     system.spend(name).map(|at| &system.spends[at]).ok_or_else(|| {
         let help = suggest(name, system.spend_names());

@@ -15,7 +15,8 @@ use crate::study::{Kind, Question};
 /// Variants in a group share baselines. Outside a large sweep, every two of them are paired as well.
 const GROUP: usize = 16;
 const PAIRED_GROUP: usize = 64;
-/// This many variants keep their scenarios between being checked and being played. The rest are read again.
+/// A study of up to this many variants keeps its scenarios between checking and playing them. A larger one reads them
+/// again, since the few that it could keep would double its memory.
 const MOST_KEPT: usize = 512;
 /// With this many trials for a variant, planning it one more time, to check it, adds nothing that shows.
 const DWARFS_PLANNING: u64 = 20_000;
@@ -230,7 +231,7 @@ impl Study {
             input: Fingerprint::default().with(inputs.collect::<Vec<_>>()),
             warnings: Fingerprint::default().with(warnings.collect::<Vec<_>>()),
             work: work as u64,
-            scenarios: (variants.end <= MOST_KEPT).then_some(scenarios),
+            scenarios: (self.variants.len() <= MOST_KEPT).then_some(scenarios),
             variants,
         })
     }

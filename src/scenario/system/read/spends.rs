@@ -85,7 +85,9 @@ pub(super) fn read_spend(
 /// Nothing else in a spend can be checked without its moments.
 fn read_offers(fields: &Fields<'_>, system: &System) -> Result<Vec<Offer>, InputError> {
     let offers = read_set(fields, "moment", |node| {
-        let offer = node.word().map(Offer::At).or_else(|unknown| read_parameter(node, system)?.ok_or(unknown))?;
+        let is_parameter = node.text().is_ok_and(|text| Moment::from_word(&text).is_none());
+        let by_parameter = if is_parameter { read_parameter(node, system)? } else { None };
+        let offer = by_parameter.map_or_else(|| node.word().map(Offer::At), Ok)?;
         match all_moments(&[offer], system).contains(&Moment::Spend) {
             true => Err(node.error("only an earning can follow a spend", "choose another moment")),
             false => Ok(offer),
