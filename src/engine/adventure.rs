@@ -111,8 +111,7 @@ fn open_scene(trial: &mut Trial<impl Setup>) -> Option<Ending> {
     if is_new_stage {
         pool::review_side(trial, Side::Party);
     }
-    let turns_long_clocks = matches!(scene.play, Play::LongRest | Play::NewSession { .. } | Play::LevelUp);
-    if number > 0 && (std::mem::take(&mut trial.state.has_counted) || turns_long_clocks) {
+    if number > 0 && (std::mem::take(&mut trial.state.has_counted) || scene.turns_long_clocks()) {
         for who in trial.state.seats(Side::Party) {
             pool::turn_clocks(&mut trial.state, who, |clock| scene.turns_over(clock));
         }

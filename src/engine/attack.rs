@@ -83,7 +83,7 @@ const fn on_roll(moment: Moment) -> Occasion {
 /// False only if no hook would act on an attack roll that is no threat, or on what follows it.
 #[inline(always)]
 pub fn draws_hooks<'p>(trial: &Trial<'p, impl Setup>, pair: (Seat, Seat), action: &'p ActionPlan, roll: Roll) -> bool {
-    let (state, anyone) = (&trial.state, trial.state.attends[0] | trial.state.attends[1]);
+    let (state, anyone) = (&trial.state, trial.state.attended());
     let drawn = Drawn::new(roll);
     anyone != 0
         && (anyone & const { on_roll(Moment::AllyRoll).bit() | on_roll(Moment::EnemyRoll).bit() } != 0

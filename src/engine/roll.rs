@@ -65,7 +65,7 @@ pub fn add_edge(trial: &mut Trial<impl Setup>, roll: &mut Roll, edge: Edge, rand
 #[inline(always)]
 pub fn is_attended(state: &State, kind: RollKind, roller: Seat, defender: Option<Seat>) -> bool {
     let bit = |moment| Occasion::roll(moment, kind).bit();
-    let onlookers = (state.attends[0] | state.attends[1]) & (bit(Moment::AllyRoll) | bit(Moment::EnemyRoll));
+    let onlookers = state.attended() & (bit(Moment::AllyRoll) | bit(Moment::EnemyRoll));
     let attacked = defender.map_or(0, |defender| state[defender].attends & bit(Moment::Attacked));
     state[roller].attends & bit(Moment::OwnRoll) | attacked | onlookers != 0
 }

@@ -199,9 +199,15 @@ impl<'p> State<'p> {
         self.team(side).seats.clone()
     }
 
+    /// The bits of the occasions that anyone attends.
+    #[inline(always)]
+    pub(super) fn attended(&self) -> u64 {
+        self.attends[0] | self.attends[1]
+    }
+
     #[inline(always)]
     pub(super) fn anyone_attends(&self, occasion: Occasion) -> bool {
-        (self.attends[0] | self.attends[1]) & occasion.bit() != 0
+        self.attended() & occasion.bit() != 0
     }
 
     /// Both sides' seats.

@@ -32,16 +32,16 @@ pub fn attack_in_full<'p>(trial: &mut Trial<'p, impl Setup>, who: Seat, weapons:
     let flags = trial.state[who].flags;
     // No enemy has its own seat, so this is nobody to stay on.
     trial.state[who].aimed_at = who;
-    let mut attack_with = |weapon| {
+    let mut attack_if_able = |weapon| {
         let target = trial.state[who].aimed_at;
         if trial.state.can_go_on(who) {
             attack(trial, who, weapon, (flags & flag::STAYS_ON_TARGET != 0).then_some(target));
         }
     };
     if flags & (flag::EXTRA_ATTACK | flag::EXTRA_SHOT) != 0 {
-        extra_attacks(flags, weapons).into_iter().flatten().for_each(&mut attack_with);
+        extra_attacks(flags, weapons).into_iter().flatten().for_each(&mut attack_if_able);
     }
-    weapons.iter().for_each(attack_with);
+    weapons.iter().for_each(attack_if_able);
 }
 
 #[inline(never)]

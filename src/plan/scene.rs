@@ -35,6 +35,11 @@ impl ScenePlan {
             Clock::Adventure => false,
         }
     }
+
+    /// Whether it starts a clock again that not every scene does.
+    pub fn turns_long_clocks(&self) -> bool {
+        [Clock::Day, Clock::Session, Clock::Level].into_iter().any(|clock| self.turns_over(clock))
+    }
 }
 
 /// What is still to come after a scene.

@@ -248,7 +248,7 @@ pub(super) fn timing_faults(system: &System, holding: &Holding, rules: &[Rule]) 
     let conditions = holding.policy.conditions_tested(system);
     let names = Names { conditions: &conditions, ..system.names() };
     let of_rules = rules.iter().filter_map(|rule| {
-        let spend = &system.spends[system.spend(&rule.spend.text)?];
+        let spend = system.spend_named(&rule.spend.text)?;
         let timing = holding.timing(system, spend);
         Some(fault(format!("the rule `{}`", rule.text), timing, check_rule(rule, spend, names, timing).err()?))
     });

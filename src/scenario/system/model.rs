@@ -202,6 +202,10 @@ impl System {
     pub fn spend(&self, name: &str) -> Option<usize> {
         self.names().spend(name)
     }
+
+    pub fn spend_named(&self, name: &str) -> Option<&Spend> {
+        self.spend(name).map(|at| &self.spends[at])
+    }
 }
 
 impl Holding {

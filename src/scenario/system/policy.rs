@@ -72,8 +72,7 @@ impl WrittenPolicy {
     /// What is wrong with each rule that could be played under none of these systems.
     pub fn faults_under_all(&self, systems: &[Arc<System>]) -> Vec<String> {
         let fault = |rule: &Rule| {
-            let owners =
-                systems.iter().filter_map(|system| Some((&system.spends[system.spend(&rule.spend.text)?], system)));
+            let owners = systems.iter().filter_map(|system| Some((system.spend_named(&rule.spend.text)?, system)));
             let checks: Vec<_> =
                 owners.map(|(spend, system)| self.check_rule(rule, spend, system, Timing::AfterResult)).collect();
             let spends = || systems.iter().flat_map(|system| system.spend_names());
@@ -132,7 +131,7 @@ impl Policy {
 
 fn spend_of<'a>(rule: &Rule, system: &'a System) -> Result<&'a Spend, NotationError> {
     let name = &rule.spend.text;
-    system.spend(name).map(|at| &system.spends[at]).ok_or_else(|| {
+    system.spend_named(name).ok_or_else(|| {
         let help = suggest(name, system.spend_names());
         fault(&rule.spend, format!("unknown spend `{name}` in {}", system.name), help)
     })

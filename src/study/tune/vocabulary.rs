@@ -147,7 +147,7 @@ impl<'a> Vocabulary<'a> {
         let (system, text) = (&*self.side.scenario.systems[clause.system], [clause.to_string()]);
         self.side.holdings(clause.system).all(|holding| {
             let Ok(policy) = Policy::parse(system, holding, "", &text) else { return false };
-            let Some(spend) = system.spend(&clause.spend).map(|at| &system.spends[at]) else { return false };
+            let Some(spend) = system.spend_named(&clause.spend) else { return false };
             let guesses = self.side.scenario.rules.misjudge > 0 && holding.timing(system, spend) != Timing::AfterResult;
             !guesses || !betrays_the_number(&policy.rules[0], spend)
         })
